@@ -15,7 +15,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
 
   test [rust|python|browser]...  Run the tests (by default all), installing what they need
   lint                           Run the linters, installing them
-  wasm [--check]                 Rebuild the committed WebAssembly bundles, or only prove that they compile
+  wasm [BUNDLE...|--check]       Rebuild the committed WebAssembly bundles, or only prove that they compile
   bench [BOOK]...                Measure warpbook beside mdBook and Hugo, on these books and two generated ones
   bench-figures                  Drag every slider of the textbook in Chromium, and time the redraws
   bench-lab                      Time the kernel lab, beside Numba's simulator
@@ -27,8 +27,8 @@ fn main() -> ExitCode {
     let done = match arguments[..] {
         ["test", ref suites @ ..] => test::test(suites),
         ["lint"] => test::lint(),
-        ["wasm"] => wasm::rebuild(),
         ["wasm", "--check"] => wasm::check(),
+        ["wasm", ref bundles @ ..] => wasm::rebuild(bundles),
         ["bench", ref books @ ..] => bench::run(books),
         ["bench-figures"] => bench::figures(),
         ["bench-lab"] => bench_lab::bench(),

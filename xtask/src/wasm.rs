@@ -33,15 +33,23 @@ pub fn check() -> Result {
     BUNDLES.iter().try_for_each(|bundle| compile(bundle, &rustc).map(drop))
 }
 
-pub fn rebuild() -> Result {
+/// Rebuilds the bundles with these names, or all of them. Only a rebuild of all records the fingerprint.
+pub fn rebuild(names: &[&str]) -> Result {
+    if let Some(unknown) = names.iter().find(|name| BUNDLES.iter().all(|bundle| bundle.name != **name)) {
+        let known: Vec<_> = BUNDLES.iter().map(|bundle| bundle.name).collect();
+        return Err(format!("there is no bundle `{unknown}`: choose from {}", known.join(", ")).into());
+    }
     check_optimiser()?;
     let (rustc, sources) = (compiler()?, fingerprint()?);
-    for bundle in BUNDLES {
+    for bundle in BUNDLES.iter().filter(|bundle| names.is_empty() || names.contains(&bundle.name)) {
         let script = script(bundle, &compile(bundle, &rustc)?)?;
         println!("{}.wasm.js: {} kB before gzip", bundle.name, script.len() / 1000);
         fs::write(root().join(format!("widgets/web/bundles/{}.wasm.js", bundle.name)), script)?;
     }
-    Ok(fs::write(root().join(FINGERPRINT), sources)?)
+    if names.is_empty() {
+        fs::write(root().join(FINGERPRINT), sources)?;
+    }
+    Ok(())
 }
 
 /// Version 108, which Debian 12 has, exports the wrong table, and the bundle then fails to start.
