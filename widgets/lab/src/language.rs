@@ -1,10 +1,12 @@
 //! The languages that the lab reads, and what a front end provides for each.
 
 use crate::colour::{Colour, Palette};
-use crate::error::{Error, Result, listed};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::error::{self, listed};
 use crate::ir::Program;
 use crate::launch::{Argument, Launch, Options, Parameter};
 use crate::report::Report;
+use crate::source::Source;
 use crate::{cuda, limits, machine, python, rust};
 
 /// A language in which kernels are written.
@@ -26,9 +28,9 @@ pub(crate) struct FrontEnd {
     /// The usual one first.
     pub extensions: &'static [&'static str],
     pub palette: Palette,
-    pub kernels: fn(&str) -> Result<Vec<String>>,
-    pub parameters: fn(&str, Option<&str>) -> Result<Vec<Parameter>>,
-    pub compile: fn(&str, Option<&str>, &[Argument]) -> Result<Program>,
+    pub kernels: fn(&Source) -> Result<Vec<String>>,
+    pub parameters: fn(&Source, Option<&str>) -> Result<Vec<Parameter>>,
+    pub compile: fn(&Source, Option<&str>, &[Argument]) -> Result<Program>,
 }
 
 impl Language {
@@ -64,13 +66,13 @@ impl Language {
     }
 
     /// The names of the kernels in a file.
-    pub fn kernels(self, source: &str) -> Result<Vec<String>> {
-        (self.front_end().kernels)(checked(source)?)
+    pub fn kernels(self, source: &str) -> error::Result<Vec<String>> {
+        Ok((self.front_end().kernels)(&checked(source)?)?)
     }
 
     /// The parameters of a kernel. A file with one kernel needs no name.
-    pub fn parameters(self, source: &str, kernel: Option<&str>) -> Result<Vec<Parameter>> {
-        (self.front_end().parameters)(checked(source)?, kernel)
+    pub fn parameters(self, source: &str, kernel: Option<&str>) -> error::Result<Vec<Parameter>> {
+        Ok((self.front_end().parameters)(&checked(source)?, kernel)?)
     }
 }
 
@@ -81,16 +83,16 @@ pub fn run(
     launch: &Launch,
     arguments: &[Argument],
     options: &Options,
-) -> Result<Report> {
-    let program = (language.front_end().compile)(checked(source)?, launch.kernel.as_deref(), arguments)?;
-    machine::run(&program, launch, arguments, options)
+) -> error::Result<Report> {
+    let program = (language.front_end().compile)(&checked(source)?, launch.kernel.as_deref(), arguments)?;
+    Ok(machine::run(&program, launch, arguments, options)?)
 }
 
-fn checked(source: &str) -> Result<&str> {
+fn checked(source: &str) -> Result<Source<'_>> {
     if source.len() > limits::SOURCE_BYTES {
-        return Err(Error::general(format!("the source is longer than {} bytes", limits::SOURCE_BYTES)));
+        return Err(Diagnostic::general(format!("the source is longer than {} bytes", limits::SOURCE_BYTES)));
     }
-    Ok(source.strip_prefix('\u{feff}').unwrap_or(source))
+    Ok(Source::new(source.strip_prefix('\u{feff}').unwrap_or(source)))
 }
 
 /// The place in `names` of the kernel to run. `mark` is what makes a function a kernel in this language.
@@ -105,5 +107,5 @@ pub(crate) fn choose_kernel(names: &[String], wanted: Option<&str>, mark: &str) 
             None => format!("there is no kernel `{wanted}` here: choose from {known}"),
         },
     };
-    Err(Error::general(message))
+    Err(Diagnostic::general(message))
 }

@@ -5,6 +5,7 @@
 
 mod colour;
 mod cuda;
+mod diagnostic;
 mod error;
 pub mod exercise;
 mod form;
@@ -17,12 +18,15 @@ mod machine;
 mod python;
 mod report;
 mod rust;
+mod source;
 mod syntax;
 
 pub use colour::Colour;
+pub use diagnostic::Diagnostic;
 pub use error::{Error, Position};
 pub use form::Form;
 pub use ir::{Scalar, Space};
 pub use language::{Language, run};
 pub use launch::{Argument, Fill, Input, Launch, Options, Parameter, WarpId};
 pub use report::{Access, Buffer, Counters, Fault, FaultKind, Line, Report};
+pub use source::{Header, Headers, Source, Span};

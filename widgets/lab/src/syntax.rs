@@ -1,7 +1,8 @@
 //! What the parsers of Python and Rust share: tokens, the matching of brackets, and a cursor that bounds nesting.
 
-use crate::error::{Error, Position, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
+use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -22,7 +23,7 @@ pub enum Class {
 pub struct Token<'s> {
     pub class: Class,
     pub text: &'s str,
-    pub position: Position,
+    pub span: Span,
 }
 
 pub fn is_word(c: char) -> bool {
@@ -53,18 +54,18 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// Cuts tokens from the front of a text.
 pub struct Scanner<'s> {
     pub rest: &'s str,
-    pub position: Position,
+    pub span: Span,
     tokens: Vec<Token<'s>>,
     open: Vec<Token<'s>>,
 }
 
 impl<'s> Scanner<'s> {
     pub fn new(text: &'s str) -> Self {
-        Self { rest: text, position: Position { line: 1, column: 1 }, tokens: Vec::new(), open: Vec::new() }
+        Self { rest: text, span: Span::START, tokens: Vec::new(), open: Vec::new() }
     }
 
-    pub fn error(&self, message: &str) -> Error {
-        Error::at(self.position, message)
+    pub fn error(&self, message: &str) -> Diagnostic {
+        Diagnostic::at(self.span, message)
     }
 
     pub fn is_in_brackets(&self) -> bool {
@@ -82,16 +83,13 @@ impl<'s> Scanner<'s> {
 
     pub fn skip(&mut self, length: usize) {
         let (piece, rest) = self.rest.split_at(length);
-        for c in piece.chars() {
-            let Position { line, column } = self.position;
-            let (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
-            self.position = Position { line, column };
-        }
+        self.span = self.span.after(piece);
         self.rest = rest;
     }
 
     pub fn take(&mut self, class: Class, length: usize) {
-        self.tokens.push(Token { class, text: &self.rest[..length], position: self.position });
+        let text = &self.rest[..length];
+        self.tokens.push(Token { class, text, span: self.span.covering(text) });
         self.skip(length);
     }
 
@@ -113,19 +111,19 @@ impl<'s> Scanner<'s> {
         let message = match self.open.pop() {
             Some(open) if open.text == opening => return Ok(()),
             Some(open) => {
-                format!("this `{}` does not match the `{}` on line {}", token.text, open.text, open.position.line)
+                format!("this `{}` does not match the `{}` on line {}", token.text, open.text, open.span.line)
             }
             None => format!("this `{}` closes nothing", token.text),
         };
-        Err(Error::at(token.position, message))
+        Err(Diagnostic::at(token.span, message))
     }
 
     pub fn finish(mut self) -> Result<Cursor<'s>> {
         if let Some(open) = self.open.last() {
-            return Err(Error::at(open.position, format!("this `{}` is never closed", open.text)));
+            return Err(Diagnostic::at(open.span, format!("this `{}` is never closed", open.text)));
         }
-        let position = self.last().map_or(self.position, |last| last.position);
-        self.tokens.push(Token { class: Class::End, text: "", position });
+        let span = self.last().map_or(self.span, |last| last.span);
+        self.tokens.push(Token { class: Class::End, text: "", span });
         Ok(Cursor { tokens: self.tokens, at: 0, depth: 0 })
     }
 }
@@ -176,11 +174,11 @@ impl<'s> Cursor<'s> {
         Ok(self.advance().text)
     }
 
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::at(self.peek().position, message)
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::at(self.peek().span, message)
     }
 
-    pub fn expected(&self, what: &str) -> Error {
+    pub fn expected(&self, what: &str) -> Diagnostic {
         let found = match self.peek().class {
             Class::Newline | Class::Dedent => "the end of the line".into(),
             Class::Indent => "an indented line".into(),

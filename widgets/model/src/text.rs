@@ -96,12 +96,19 @@ fn trimmed(mut digits: String) -> String {
 
 /// What to tell someone who wrote `wrong`: the nearest of `valid` if one is near, or else all of them.
 pub fn suggest(wrong: &str, valid: &[&str]) -> String {
-    let nearest = valid.iter().map(|name| (distance(wrong, name), name)).min_by_key(|pair| pair.0);
-    match nearest {
-        Some((edits, name)) if edits <= wrong.len().div_ceil(4) => format!("did you mean `{name}`?"),
-        Some(_) => format!("choose from `{}`", valid.join("`, `")),
-        None => "none is defined here".into(),
+    match nearest(wrong, valid.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None if valid.is_empty() => "none is defined here".into(),
+        None => format!("choose from `{}`", valid.join("`, `")),
     }
+}
+
+/// The nearest of `valid` to `wrong`, if one is near enough to be what was meant.
+pub fn nearest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let most_edits = wrong.len().div_ceil(4);
+    let candidates = valid.into_iter().filter(|name| name.len().abs_diff(wrong.len()) <= most_edits);
+    let (edits, name) = candidates.map(|name| (distance(wrong, name), name)).min_by_key(|pair| pair.0)?;
+    (edits <= most_edits).then_some(name)
 }
 
 /// Edits between two names, with a swap of neighbours as one and letter case ignored.

@@ -7,7 +7,7 @@ use super::operand::{Operand, Place};
 use super::specifiers::Declarator;
 use super::templates::{Deduced, TemplateArgument};
 use super::types::{Kind, Type};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 
 #[derive(Clone, Copy)]
 pub struct Parameter<'t> {
@@ -30,7 +30,7 @@ pub struct Signature<'t> {
 }
 
 /// The function that suits some arguments best and their distance from it, or else why one did not suit.
-type Choice<'t> = std::result::Result<(Signature<'t>, u32), Option<Error>>;
+type Choice<'t> = std::result::Result<(Signature<'t>, u32), Option<Diagnostic>>;
 
 impl<'t> Compiler<'t> {
     /// Parses `(…)` or `{…}` as a list of expressions.
@@ -53,9 +53,9 @@ impl<'t> Compiler<'t> {
 
     /// Parses the arguments and makes the call.
     pub fn call(&mut self, overloads: &Overloads<'t>) -> Result<Operand> {
-        let position = self.builder.position;
+        let span = self.builder.span;
         let arguments = self.arguments()?;
-        self.builder.position = position;
+        self.builder.span = span;
         let choice = self.best(overloads, &arguments, true);
         let is_close = matches!(choice, Ok((_, distance)) if distance <= 1);
         let has_struct = arguments.iter().any(|argument| argument.ty.is_record());
@@ -280,7 +280,7 @@ impl<'t> Compiler<'t> {
     }
 
     /// The error for a name that means nothing.
-    pub fn undeclared(&self, name: &str) -> Error {
+    pub fn undeclared(&self, name: &str) -> Diagnostic {
         const MISSING: [(&str, &str); 9] = [
             ("tex1D tex2D tex3D texCubemap surf cudaTextureObject_t cudaSurfaceObject_t", "textures and surfaces"),
             ("fragment load_matrix_sync mma_sync", "tensor-core operations"),

@@ -11,7 +11,7 @@ use super::operand::Operand;
 use super::records::Record;
 use super::templates::TemplateArgument;
 use super::types::Type;
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Builder;
 use crate::launch::Argument;
 use crate::limits;
@@ -109,9 +109,9 @@ impl<'t> Compiler<'t> {
     }
 
     pub fn point_at(&mut self, at: usize) {
-        let position = self.unit.token(at).position;
-        if position.line != 0 {
-            self.builder.position = position;
+        let span = self.unit.token(at).span;
+        if span.line != 0 {
+            self.builder.span = span;
         }
     }
 
@@ -125,8 +125,8 @@ impl<'t> Compiler<'t> {
         }
         // What is missing at the end of a line is reported there, and not on the next.
         let (last, error) = (self.unit.token(self.at.wrapping_sub(1)), self.expected(&format!("`{text}`")));
-        let is_earlier = (1..self.token().position.line).contains(&last.position.line);
-        Err(if is_earlier { Error::at(last.position, format!("expected `{text}` after this")) } else { error })
+        let is_earlier = (1..self.token().span.line).contains(&last.span.line);
+        Err(if is_earlier { Diagnostic::at(last.span, format!("expected `{text}` after this")) } else { error })
     }
 
     pub fn word(&mut self) -> Result<&'t str> {
@@ -146,7 +146,7 @@ impl<'t> Compiler<'t> {
     }
 
     /// An error at the last token. Messages say "a" before a type, which this mends where it should be "an".
-    pub fn error(&self, message: impl Into<String>) -> Error {
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         let mut message = message.into();
         for start in ["`int", "`unsigned", "`auto"] {
             message = format!(" {message}").replace(&format!(" a {start}"), &format!(" an {start}")).split_off(1);
@@ -154,7 +154,7 @@ impl<'t> Compiler<'t> {
         self.builder.error(message)
     }
 
-    pub fn expected(&mut self, what: &str) -> Error {
+    pub fn expected(&mut self, what: &str) -> Diagnostic {
         self.point_at(self.at);
         match self.peek() {
             "" => self.error(format!("expected {what}, but the text ends")),
@@ -187,10 +187,10 @@ impl<'t> Compiler<'t> {
 
     /// Parses from another place, in another scope, and comes back.
     pub fn visit<T>(&mut self, at: usize, scope: Scope, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let saved = (self.at, self.scope, self.is_in_angles, self.builder.position);
+        let saved = (self.at, self.scope, self.is_in_angles, self.builder.span);
         (self.at, self.scope, self.is_in_angles) = (at, scope, false);
         let result = self.nested(step);
-        (self.at, self.scope, self.is_in_angles, self.builder.position) = saved;
+        (self.at, self.scope, self.is_in_angles, self.builder.span) = saved;
         result
     }
 

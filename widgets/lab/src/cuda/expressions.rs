@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::operand::{Operand, Place};
 use super::types::{Kind, Type, common};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{Bool, U64};
 use crate::ir::{Mark, Value};
 

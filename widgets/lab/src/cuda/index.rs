@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::lexer::{Class, Token};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 
 /// The name under which constructors are found.
 pub const CONSTRUCTOR: &str = "{constructor}";
@@ -155,7 +155,7 @@ impl<'t> Unit<'t> {
     }
 
     pub fn is_built_in(&self, declaration: &Declaration) -> bool {
-        self.token(declaration.at).position.line == 0
+        self.token(declaration.at).span.line == 0
     }
 }
 
@@ -169,10 +169,10 @@ fn partners(tokens: &[Token]) -> Result<Vec<u32>> {
                 open.pop();
             }
             (")" | "]", None | Some(("{", _))) | ("}", None) => {
-                return Err(Error::at(token.position, format!("this `{}` closes nothing", token.text)));
+                return Err(Diagnostic::at(token.span, format!("this `{}` closes nothing", token.text)));
             }
             (")" | "]" | "}" | "", Some((sign, start))) => {
-                return Err(Error::at(tokens[start].position, format!("this `{sign}` is never closed")));
+                return Err(Diagnostic::at(tokens[start].span, format!("this `{sign}` is never closed")));
             }
             _ => {}
         }

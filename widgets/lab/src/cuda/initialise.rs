@@ -5,7 +5,7 @@ use super::index::CONSTRUCTOR;
 use super::operand::{Operand, Place};
 use super::records::Field;
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{U8, U32};
 use crate::ir::{Binary, Value};
 

@@ -6,7 +6,7 @@ use super::index::{self, CONSTRUCTOR, CONVERSION, Declaration, Sort};
 use super::names::{Entity, Scope};
 use super::operand::{Operand, Place};
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::U64;
 use crate::ir::{Label, Value};
 use crate::limits;

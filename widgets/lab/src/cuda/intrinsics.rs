@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::operand::Operand;
 use super::types::{Kind, Type, common, promoted};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, BF16, Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
 use crate::ir::{Atomic, Binary, Collective, Special, Unary, Value};
 use crate::report::FaultKind;

@@ -8,7 +8,7 @@ use super::names::{Entity, Scope};
 use super::operand::{Operand, Place};
 use super::preprocess::Preprocessor;
 use super::types::{Kind, Type};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Program, Scalar};
 use crate::language::choose_kernel;
 use crate::launch::{Argument, Input};
@@ -55,12 +55,12 @@ pub fn compile(source: &str, kernel: Option<&str>, arguments: &[Argument]) -> Re
             compiler.check_work()?;
             if compiler.lessons == lessons {
                 outcome?;
-                return compiler.builder.finish(first.name, unit.token(first.at).position);
+                return compiler.builder.finish(first.name, unit.token(first.at).span);
             }
             (lessons, work) = (compiler.lessons, compiler.work);
         }
     };
-    attempts().map_err(|error| Error { position: error.position.filter(|position| position.line > 0), ..error })
+    attempts().map_err(|error| Diagnostic { span: error.span.filter(|span| span.line > 0), ..error })
 }
 
 impl<'t> Compiler<'t> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::Position;
+use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -19,7 +19,7 @@ pub struct Token<'s> {
     pub class: Class,
     pub text: Cow<'s, str>,
     /// Line 0 marks text that the reader did not write.
-    pub position: Position,
+    pub span: Span,
     pub starts_line: bool,
     pub follows_space: bool,
     /// Set on a macro's name inside its own expansion, which is never expanded again.
@@ -27,8 +27,8 @@ pub struct Token<'s> {
 }
 
 impl<'s> Token<'s> {
-    pub fn new(class: Class, text: impl Into<Cow<'s, str>>, position: Position) -> Self {
-        Self { class, text: text.into(), position, starts_line: false, follows_space: true, is_final: false }
+    pub fn new(class: Class, text: impl Into<Cow<'s, str>>, span: Span) -> Self {
+        Self { class, text: text.into(), span, starts_line: false, follows_space: true, is_final: false }
     }
 }
 
@@ -40,23 +40,19 @@ const SIGNS: [&str; 23] = [
 
 /// The tokens of a text. They have positions only if `is_readers` is set.
 pub fn tokens(mut text: &str, is_readers: bool) -> Vec<Token<'_>> {
-    let (mut tokens, mut position) = (Vec::with_capacity(text.len() / 3), Position { line: 1, column: 1 });
+    let (mut tokens, mut span) = (Vec::with_capacity(text.len() / 3), Span::START);
     let (mut starts_line, mut follows_space) = (true, true);
     while !text.is_empty() {
         let (class, length) = next(text);
         let (piece, rest) = text.split_at(length);
         if let Some(class) = class {
-            let position = if is_readers { position } else { Position::default() };
-            tokens.push(Token { starts_line, follows_space, ..Token::new(class, piece, position) });
+            let span = if is_readers { span.covering(piece) } else { Span::default() };
+            tokens.push(Token { starts_line, follows_space, ..Token::new(class, piece, span) });
         }
         // A comment that is never closed is the last token.
         text = if piece == "/*" { "" } else { rest };
         (starts_line, follows_space) = (class.is_none() && (starts_line || piece == "\n"), class.is_none());
-        for c in piece.chars() {
-            let Position { line, column } = position;
-            position =
-                if c == '\n' { Position { line: line + 1, column: 1 } } else { Position { line, column: column + 1 } };
-        }
+        span = span.after(piece);
     }
     tokens
 }

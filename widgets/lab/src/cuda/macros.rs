@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::lexer::{self, Class, Token};
-use crate::error::{Error, Position, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
+use crate::source::Span;
 
 struct Macro<'s> {
     /// Absent for a macro that is not called. A variadic one has `__VA_ARGS__` last.
@@ -34,14 +35,14 @@ impl<'s> Macros<'s> {
     }
 
     /// Takes the tokens that follow `#define`.
-    pub fn define(&mut self, line: &[Token<'s>], position: Position) -> Result<()> {
+    pub fn define(&mut self, line: &[Token<'s>], span: Span) -> Result<()> {
         let Some((name, mut body)) = line.split_first().filter(|(name, _)| name.class == Class::Word) else {
-            return Err(Error::at(position, "`#define` needs a name"));
+            return Err(Diagnostic::at(span, "`#define` needs a name"));
         };
         let (mut parameters, mut is_variadic) = (None, false);
         if body.first().is_some_and(|open| open.text == "(" && !open.follows_space) {
             let close = body.iter().position(|token| token.text == ")");
-            let close = close.ok_or_else(|| Error::at(position, "the macro's parameters need a `)`"))?;
+            let close = close.ok_or_else(|| Diagnostic::at(span, "the macro's parameters need a `)`"))?;
             let words = body[..close].iter().filter(|token| token.class == Class::Word);
             let mut names: Vec<_> = words.map(|token| token.text.to_string()).collect();
             is_variadic = body[close - 1].text == "...";
@@ -71,9 +72,9 @@ impl<'s> Macros<'s> {
                 continue;
             }
             let arguments = self.arguments(&definition, &token, &mut input)?;
-            let expansion = self.substitute(&definition, &arguments, token.position)?;
+            let expansion = self.substitute(&definition, &arguments, token.span)?;
             self.active.push(definition);
-            input.push(Token::new(Class::End, "", token.position));
+            input.push(Token::new(Class::End, "", token.span));
             input.extend(expansion.into_iter().rev());
         }
         Ok(())
@@ -93,12 +94,12 @@ impl<'s> Macros<'s> {
         input: &mut Vec<Token<'s>>,
     ) -> Result<Vec<Vec<Token<'s>>>> {
         let Some(parameters) = &definition.parameters else { return Ok(Vec::new()) };
-        let error = |problem: String| Error::at(name.position, format!("the macro `{}` {problem}", name.text));
+        let error = |problem: String| Diagnostic::at(name.span, format!("the macro `{}` {problem}", name.text));
         let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
         self.take(input);
         loop {
             let token = self.take(input).ok_or_else(|| error("needs a `)` after its arguments".into()))?;
-            self.charge(1, name.position)?;
+            self.charge(1, name.span)?;
             let takes_the_rest = definition.is_variadic && arguments.len() + 1 == parameters.len();
             match &*token.text {
                 ")" if depth == 0 => break,
@@ -126,7 +127,7 @@ impl<'s> Macros<'s> {
         &mut self,
         definition: &Macro<'s>,
         arguments: &[Vec<Token<'s>>],
-        position: Position,
+        span: Span,
     ) -> Result<Vec<Token<'s>>> {
         let (body, names) = (&definition.body, definition.parameters.as_deref().unwrap_or_default());
         let argument = |at: usize| {
@@ -134,56 +135,54 @@ impl<'s> Macros<'s> {
         };
         let is = |at: usize, sign: &str| body.get(at).is_some_and(|token| token.text == sign);
         let (mut out, mut at, mut operand_start) = (Vec::new(), 0, 0);
-        self.charge(1, position)?;
+        self.charge(1, span)?;
         while at < body.len() {
             let pastes = is(at, "##") && at + 1 < body.len();
             at += usize::from(pastes);
             let start = out.len();
             match (argument(at), argument(at + 1).filter(|_| is(at, "#"))) {
                 (_, Some(tokens)) => {
-                    out.push(quote(tokens, position));
+                    out.push(quote(tokens, span));
                     at += 1;
                 }
                 (Some(tokens), _) if pastes || is(at + 1, "##") => out.extend_from_slice(tokens),
                 (Some(tokens), _) => {
                     self.depth += 1;
-                    self.charge(tokens.len(), position)?;
+                    self.charge(tokens.len(), span)?;
                     self.expand(tokens, &mut out)?;
                     self.depth -= 1;
                 }
-                _ if body[at].text == "__LINE__" => {
-                    out.push(Token::new(Class::Number, position.line.to_string(), position))
-                }
-                _ => out.push(Token { position, ..body[at].clone() }),
+                _ if body[at].text == "__LINE__" => out.push(Token::new(Class::Number, span.line.to_string(), span)),
+                _ => out.push(Token { span, ..body[at].clone() }),
             }
             self.charge(
                 names.len() / 8 + out[start..].iter().map(|token| 1 + token.text.len() / 16).sum::<usize>(),
-                position,
+                span,
             )?;
             if !pastes {
                 operand_start = start;
             } else if start > operand_start {
                 paste(&mut out, start);
-                self.charge(out.last().map_or(0, |token| token.text.len() / 16), position)?;
+                self.charge(out.last().map_or(0, |token| token.text.len() / 16), span)?;
             }
             at += 1;
         }
         Ok(out)
     }
 
-    fn charge(&mut self, work: usize, position: Position) -> Result<()> {
+    fn charge(&mut self, work: usize, span: Span) -> Result<()> {
         self.work += work;
         if self.work > limits::EXPANDED_TOKENS {
-            return Err(Error::at(position, format!("macros expand to more than {} tokens", limits::EXPANDED_TOKENS)));
+            return Err(Diagnostic::at(span, format!("macros expand to more than {} tokens", limits::EXPANDED_TOKENS)));
         }
         if self.depth.max(self.active.len() as u32) > limits::NESTING {
-            return Err(Error::at(position, format!("macros are nested more than {} levels deep", limits::NESTING)));
+            return Err(Diagnostic::at(span, format!("macros are nested more than {} levels deep", limits::NESTING)));
         }
         Ok(())
     }
 }
 
-fn quote<'s>(tokens: &[Token], position: Position) -> Token<'s> {
+fn quote<'s>(tokens: &[Token], span: Span) -> Token<'s> {
     let mut text = String::from('"');
     for (index, token) in tokens.iter().enumerate() {
         if index > 0 && token.follows_space {
@@ -191,7 +190,7 @@ fn quote<'s>(tokens: &[Token], position: Position) -> Token<'s> {
         }
         text.push_str(&token.text.replace('\\', "\\\\").replace('"', "\\\""));
     }
-    Token::new(Class::String, text + "\"", position)
+    Token::new(Class::String, text + "\"", span)
 }
 
 /// Joins the token at `at` to the one before it, if together they are one token.
@@ -203,7 +202,7 @@ fn paste(tokens: &mut Vec<Token>, at: usize) {
     };
     let text = [&*tokens[at - 1].text, &*right.text].concat();
     if let [Token { class, .. }] = lexer::tokens(&text, false)[..] {
-        tokens[at - 1] = Token::new(class, text.clone(), tokens[at - 1].position);
+        tokens[at - 1] = Token::new(class, text.clone(), tokens[at - 1].span);
         tokens.remove(at);
     }
 }

@@ -50,7 +50,7 @@ pub const FRONT_END: FrontEnd = FrontEnd {
         ],
         directive: Some('#'),
     },
-    kernels: kernel::kernels,
-    parameters: |source, name| Ok(kernel::compile(source, name, &[])?.parameters),
-    compile: kernel::compile,
+    kernels: |source| kernel::kernels(source.text),
+    parameters: |source, name| Ok(kernel::compile(source.text, name, &[])?.parameters),
+    compile: |source, name, arguments| kernel::compile(source.text, name, arguments),
 };

@@ -7,7 +7,7 @@ use super::index::{Declaration, Sort};
 use super::operand::Operand;
 use super::templates::TemplateArgument;
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 
 /// A chain of bindings, named by its innermost. Scopes share their outer parts, so one is free to copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 
 use super::compiler::Compiler;
 use super::types::{Kind, Type};
-use crate::error::{Position, Result};
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, I32, I64, U32, U64};
 use crate::ir::{Element, Space, Value, Variable};
+use crate::source::Span;
 
 /// The result of an expression. Memory is not read until the value is needed.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +13,7 @@ pub struct Operand {
     pub ty: Type,
     pub place: Place,
     /// Where the source names it: its loads and stores count for that line.
-    pub position: Position,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +44,7 @@ fn learn(lessons: &mut Vec<usize>, variable: usize) {
 
 impl Compiler<'_> {
     pub fn operand(&self, ty: impl Into<Type>, place: Place) -> Operand {
-        Operand { ty: ty.into(), place, position: self.builder.position }
+        Operand { ty: ty.into(), place, span: self.builder.span }
     }
 
     pub fn number(&self, value: Value) -> Operand {
@@ -72,9 +73,9 @@ impl Compiler<'_> {
             (Place::Value(value) | Place::Unassigned(value, _), _) => Ok(value),
             (Place::Register(variable, _), _) => Ok(self.builder.get(variable)),
             (Place::Memory(pointer), Some(scalar)) => {
-                let here = std::mem::replace(&mut self.builder.position, operand.position);
+                let here = std::mem::replace(&mut self.builder.span, operand.span);
                 let value = self.builder.load(pointer, scalar);
-                self.builder.position = here;
+                self.builder.span = here;
                 Ok(value)
             }
             (Place::Memory(pointer), None) if !operand.ty.is_record() => Ok(pointer),
@@ -95,16 +96,16 @@ impl Compiler<'_> {
 
     /// Puts a value of the same type into a place, constant or not.
     pub fn write(&mut self, target: Operand, source: Operand) -> Result<()> {
-        let here = self.builder.position;
+        let here = self.builder.span;
         match (target.place, source.place) {
             (Place::Memory(to), Place::Memory(from)) if target.ty.register().is_none() => {
                 let (size, align) = self.layout(target.ty)?;
-                self.builder.position = if self.builder.is_local(to) { source.position } else { target.position };
+                self.builder.span = if self.builder.is_local(to) { source.span } else { target.span };
                 self.builder.copy(to, from, size, align)?;
             }
             (Place::Memory(pointer), _) => {
                 let value = self.read(source)?;
-                self.builder.position = target.position;
+                self.builder.span = target.span;
                 self.builder.store(pointer, value);
             }
             (Place::Register(variable, _), _) => {
@@ -114,7 +115,7 @@ impl Compiler<'_> {
             (Place::Unassigned(_, name), _) => learn(&mut self.lessons.assigned, name),
             _ => return Err(self.error("this cannot be assigned, as it is not a variable")),
         }
-        self.builder.position = here;
+        self.builder.span = here;
         Ok(())
     }
 
@@ -145,7 +146,7 @@ impl Compiler<'_> {
     pub fn part(&mut self, whole: Operand, ty: Type, offset: u32) -> Result<Operand> {
         let start = self.address(whole)?;
         let pointer = self.builder.offset(start, Value::integer(I64, offset.into()), 1);
-        Ok(Operand { ty, place: Place::Memory(pointer), position: whole.position })
+        Ok(Operand { ty, place: Place::Memory(pointer), span: whole.span })
     }
 
     /// An operand as a number of a given type.

@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::operand::{Operand, Place};
 use super::types::{Kind, common, promoted};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{Bool, I32, I64};
 use crate::ir::{Binary, Unary, Value};
 

@@ -7,7 +7,7 @@ use super::literals;
 use super::names::Named;
 use super::operand::{Operand, Place};
 use super::types::Kind;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{I8, I32, U32, U64};
 use crate::ir::{Special, Value};
 

@@ -8,7 +8,7 @@ use super::lexer::Class;
 use super::literals;
 use super::operand::Operand;
 use super::types::Kind;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{F64, I32, I64, U32, U64};
 use crate::ir::{Format, Value};
 

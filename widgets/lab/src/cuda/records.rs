@@ -6,7 +6,7 @@ use super::names::{Entity, Named, Scope};
 use super::operand::{Operand, Place};
 use super::templates::TemplateArgument;
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::{Element, Scalar};
 
 /// The most numbers that one element of a buffer may hold.

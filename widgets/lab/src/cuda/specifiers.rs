@@ -5,7 +5,7 @@ use super::index::is_attribute;
 use super::lexer::Class;
 use super::names::{Entity, Named, Scope};
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, BF16, Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 use crate::ir::{Space, Value};
 
@@ -100,7 +100,7 @@ impl<'t> Compiler<'t> {
 
     /// Whether a type starts here, as opposed to an expression such as `float(x)`.
     pub fn starts_type(&mut self) -> Result<bool> {
-        let (start, position) = (self.at, self.builder.position);
+        let (start, span) = (self.at, self.builder.span);
         match self.peek() {
             word if is_specifier(word) => return Ok(true),
             word if is_fundamental(word) => self.at += 1,
@@ -108,13 +108,13 @@ impl<'t> Compiler<'t> {
             word if matches!(self.local(word), Some(Entity::Operand(_))) => return Ok(false),
             _ if matches!(self.name()?, Named::Type(_)) => {}
             _ => {
-                (self.at, self.builder.position) = (start, position);
+                (self.at, self.builder.span) = (start, span);
                 return Ok(false);
             }
         }
         let nests = matches!(self.ahead(1), "*" | "&") && self.unit.text(self.unit.after(self.at)) == "[";
         let is_type = self.peek() != "{" && (self.peek() != "(" || nests);
-        (self.at, self.builder.position) = (start, position);
+        (self.at, self.builder.span) = (start, span);
         Ok(is_type)
     }
 

@@ -5,7 +5,7 @@ use super::lexer::Class;
 use super::names::Entity;
 use super::operand::Place;
 use super::types::{Kind, promoted};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{Bool, U32};
 use crate::ir::{Binary, Label, Loop, Value};
 
@@ -109,13 +109,13 @@ impl Compiler<'_> {
     }
 
     fn static_assertion(&mut self) -> Result<()> {
-        let (end, position) = (self.unit.after(self.at), self.builder.position);
+        let (end, span) = (self.unit.after(self.at), self.builder.span);
         self.expect("(")?;
         if self.constant()?.constant() == Some(0) {
             let reason =
                 if self.unit.token(self.at + 1).class == Class::String { self.ahead(1).trim_matches('"') } else { "" };
-            self.builder.position = position;
-            return Err(match self.token().position.line {
+            self.builder.span = span;
+            return Err(match self.token().span.line {
                 0 => self.error(reason),
                 _ => self.error(format!("this assertion fails. {reason}").trim_end_matches(['.', ' '])),
             });
@@ -203,10 +203,10 @@ impl Compiler<'_> {
 
     fn loop_body(&mut self, repeat: Loop) -> Result<()> {
         let outer = (self.frame.break_to.replace(repeat.end), self.frame.continue_to.replace(repeat.next));
-        let header = self.builder.position;
+        let header = self.builder.span;
         self.conditional_body()?;
         (self.frame.break_to, self.frame.continue_to) = outer;
-        self.builder.position = header;
+        self.builder.span = header;
         self.builder.begin_step(repeat);
         Ok(())
     }

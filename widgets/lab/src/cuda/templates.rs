@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::index::{Declaration, Sort};
 use super::names::{Entity, Scope};
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::{Scalar, Value};
 
 /// While an integer parameter is being deduced, it has this value plus its number. A pattern such as `float[N]` is
@@ -72,7 +72,7 @@ impl<'t> Compiler<'t> {
         if !declaration.namespace.is_empty() {
             self.bind(declaration.namespace, Entity::Namespace);
         }
-        let (mut arguments, start, use_site) = (Vec::new(), self.at, self.builder.position);
+        let (mut arguments, start, use_site) = (Vec::new(), self.at, self.builder.span);
         if let Some(open) = declaration.template {
             self.at = open + 1;
             while !self.eat(">") {
@@ -90,11 +90,11 @@ impl<'t> Compiler<'t> {
                     argument = Some(self.template_argument()?);
                 }
                 self.skip_to(self.unit.find_outside_angles(self.at, &[",", ">"]));
-                self.builder.position = use_site;
+                self.builder.span = use_site;
                 arguments.push(self.bind_template_parameter(declaration.name, name, scalar, argument)?);
             }
         }
-        (self.at, self.builder.position) = (start, use_site);
+        (self.at, self.builder.span) = (start, use_site);
         if given.len() > arguments.len() {
             let (name, count) = (declaration.name, arguments.len());
             return Err(self.error(format!("`{name}` takes {count} template arguments, but is given {}", given.len())));

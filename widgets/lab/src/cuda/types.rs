@@ -1,7 +1,7 @@
 //! C++'s types: their sizes, their names, and the usual arithmetic conversions.
 
 use super::compiler::Compiler;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, BF16, Bool, F16, F32, F64, I32, U64};
 
 /// The most pointers and arrays that a type may have inside one another.

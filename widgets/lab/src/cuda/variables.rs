@@ -6,7 +6,7 @@ use super::names::Entity;
 use super::operand::{Operand, Place};
 use super::specifiers::{Declarator, Specifiers};
 use super::types::{Kind, Type};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::{Element, Space, Value};
 
 impl<'t> Compiler<'t> {

@@ -2,7 +2,7 @@
 
 use super::Scalar::{self, I64, U64};
 use super::{Array, Atomic, Binary, Builder, Element, Instruction, Mark, Op, Space, Special, Value, array_of, pointer};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::launch::{Input, Parameter};
 use crate::limits;
 

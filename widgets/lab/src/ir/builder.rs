@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 
 use super::Scalar::{self, Bool, U32};
 use super::{Binary, Collective, Format, Instruction, Op, Piece, Preset, Program, Register, Special, Unary, optimise};
-use crate::error::{Error, Position, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::launch::{Argument, Input, Parameter};
 use crate::limits;
 use crate::report::FaultKind;
+use crate::source::Span;
 
 /// A result that never changes. It may be used wherever every path to the use has computed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +69,7 @@ pub struct Mark(pub(super) usize, Register);
 /// A kernel under construction.
 pub struct Builder<'a> {
     /// The source position of the instructions and errors to come. Set it before each operation.
-    pub position: Position,
+    pub span: Span,
     pub(super) arguments: &'a [Argument],
     pub(super) program: Program,
     /// What each register holds at the start, if anything.
@@ -90,7 +91,7 @@ impl<'a> Builder<'a> {
     /// Starts a kernel. Parameters that have no argument are only an error once the kernel is run.
     pub fn new(arguments: &'a [Argument]) -> Self {
         Self {
-            position: Position::default(),
+            span: Span::default(),
             arguments,
             program: Program::default(),
             presets: vec![Some(Preset::Constant(0))],
@@ -105,11 +106,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Ends the kernel, which the source names and declares at `position`.
-    pub fn finish(mut self, name: &str, position: Position) -> Result<Program> {
+    pub fn finish(mut self, name: &str, span: Span) -> Result<Program> {
         self.exit();
-        self.position = position;
+        self.span = span;
         self.check_size()?;
-        (self.program.name, self.program.position) = (name.into(), position);
+        (self.program.name, self.program.span) = (name.into(), span);
         optimise::finish(&mut self.program, &self.presets, &self.labels);
         if self.program.registers > limits::REGISTERS {
             return Err(self.error(format!("the kernel holds more than {} values at once", limits::REGISTERS)));
@@ -118,8 +119,8 @@ impl<'a> Builder<'a> {
     }
 
     /// An error at the present position.
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::at(self.position, message)
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::at(self.span, message)
     }
 
     /// Call this on each recursive step, and [`leave`](Self::leave) after it: it bounds the stack and the work.
@@ -345,7 +346,7 @@ impl<'a> Builder<'a> {
             *input = self.register(*value);
         }
         self.work += 1;
-        self.program.code.push(Instruction { op, output, inputs, line: self.position.line });
+        self.program.code.push(Instruction { op, output, inputs, line: self.span.line });
     }
 
     fn register(&mut self, value: Value) -> Register {

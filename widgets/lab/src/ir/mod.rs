@@ -20,9 +20,9 @@ pub use builder::{Builder, Mark, Value, Variable};
 pub use flow::{Label, Loop};
 pub use scalar::Scalar;
 
-use crate::error::Position;
 use crate::launch::Parameter;
 use crate::report::FaultKind;
+use crate::source::Span;
 
 /// The number of a register. Register 0 always holds zero, and stands for an operand or result that is absent.
 pub type Register = u32;
@@ -235,7 +235,7 @@ pub struct Format {
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub name: String,
-    pub position: Position,
+    pub span: Span,
     pub parameters: Vec<Parameter>,
     pub code: Vec<Instruction>,
     /// The first registers' contents.

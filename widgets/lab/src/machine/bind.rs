@@ -2,7 +2,8 @@
 
 use super::access::Region;
 use super::shadow::Shadow;
-use crate::error::{Error, Result, listed};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::error::listed;
 use crate::ir::{Array, Op, Program, Scalar, Space, convert, pointer};
 use crate::launch::{Argument, Fill, Input, Launch, Parameter};
 use crate::limits;
@@ -20,13 +21,13 @@ pub fn parameters(program: &Program, arguments: &[Argument]) -> Result<Vec<u64>>
     let names = || program.parameters.iter().map(|parameter| parameter.name.as_str());
     for (index, Argument { name, .. }) in arguments.iter().enumerate() {
         if find(&arguments[..index], name).is_some() {
-            return Err(Error::general(format!("the argument `{name}` is given twice")));
+            return Err(Diagnostic::general(format!("the argument `{name}` is given twice")));
         }
         let is_variable = program.arrays.iter().any(|array| takes_argument(array) && array.name == *name);
         if !is_variable && !names().any(|known| known == name) {
             let known = if program.parameters.is_empty() { "none".into() } else { listed(names()) };
             let message = format!("`{}` has no parameter `{name}`: it takes {known}", program.name);
-            return Err(Error::at(program.position, message));
+            return Err(Diagnostic::at(program.span, message));
         }
     }
     let bind = |parameter: &Parameter| bind(parameter, find(arguments, &parameter.name));
@@ -35,7 +36,7 @@ pub fn parameters(program: &Program, arguments: &[Argument]) -> Result<Vec<u64>>
         .iter()
         .map(bind)
         .collect::<std::result::Result<_, _>>()
-        .map_err(|m| Error::at(program.position, m))
+        .map_err(|m| Diagnostic::at(program.span, m))
 }
 
 fn bind(parameter: &Parameter, input: Option<&Input>) -> std::result::Result<u64, String> {
@@ -79,7 +80,7 @@ pub fn regions(program: &Program, launch: &Launch, arguments: &[Argument]) -> Re
         let mut bytes = vec![0; if array.space == Space::Local { 0 } else { length as usize }];
         bytes[..array.contents.len()].copy_from_slice(&array.contents);
         if let Some(input) = find(arguments, &array.name).filter(|_| takes_argument(array)) {
-            fill(array, input, &mut bytes).map_err(|message| Error::at(program.position, message))?;
+            fill(array, input, &mut bytes).map_err(|message| Diagnostic::at(program.span, message))?;
         }
         let shadow = Shadow::new(bytes.len(), shift);
         Ok(Region { space: array.space, origin: pointer(index, array.start), length, bytes, shadow })

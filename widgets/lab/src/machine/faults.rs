@@ -29,7 +29,7 @@ pub fn oversized(program: &Program, launch: &Launch) -> Option<Fault> {
         None if threads == 0 => "the launch has no threads: each size must be 1 or more".into(),
         None => return None,
     };
-    let line = program.position.line;
+    let line = program.span.line;
     Some(Fault { kind: FaultKind::Limit, line, other_line: None, thread: None, address: None, message })
 }
 

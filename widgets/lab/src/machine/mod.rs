@@ -16,7 +16,7 @@ mod warp;
 
 use warpbook_model::memory::LANES;
 
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::{Preset, Program, Space, Special};
 use crate::launch::{Argument, Launch, Options, WarpId};
 use crate::limits;

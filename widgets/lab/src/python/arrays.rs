@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::compiler::Compiler;
 use super::numbers::promoted;
 use super::object::{Array, Object};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Binary::{Add, Divide, Equal, Less, Max, Min, Multiply, NotEqual, Subtract, WrapIndex};
 use crate::ir::Scalar::{self, I64};
 use crate::ir::{Value, Variable, View};
@@ -151,7 +151,7 @@ impl<'s> Compiler<'s> {
         let has_more = self.builder.binary(Less, index, array.view.shape[0]);
         self.builder.jump_if(has_more, false, repeat.end);
         let part = self.select(array, &Object::Number(index))?;
-        self.nested(self.builder.position, |c| body(c, &part, index))?;
+        self.nested(self.builder.span, |c| body(c, &part, index))?;
         let next = self.builder.binary(Add, index, whole(1));
         self.builder.set(counter, next);
         self.builder.end_loop(repeat);

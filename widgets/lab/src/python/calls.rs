@@ -7,7 +7,7 @@ use super::joins::Edge;
 use super::object::{Closure, Object, Origin};
 use super::signature::Signature;
 use super::tree::{Argument, Expression, Kind, assigned};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::syntax::counted;
 
 impl<'s> Compiler<'s> {
@@ -20,7 +20,7 @@ impl<'s> Compiler<'s> {
             _ => (self.expression(callee)?, ""),
         };
         let arguments = self.arguments(arguments)?;
-        self.builder.position = callee.position;
+        self.builder.span = callee.span;
         match &object {
             Object::Function(closure) if self.is_host => self.call_on_host(closure, arguments),
             Object::Function(closure) => self.inline(closure, arguments),
@@ -110,14 +110,14 @@ impl<'s> Compiler<'s> {
     }
 
     fn inline(&mut self, closure: &Closure<'s>, arguments: Names<'s>) -> Result<Object<'s>> {
-        let (function, position) = (closure.function, self.builder.position);
+        let (function, span) = (closure.function, self.builder.span);
         let names = self.enter(closure, arguments)?;
         let caller = std::mem::take(&mut self.frame);
         let edges = self.body(closure, names);
         self.frame = caller;
-        self.builder.position = function.position;
+        self.builder.span = function.span;
         let result = self.merge_results(&edges?)?;
-        self.builder.position = position;
+        self.builder.span = span;
         match closure.signature.as_ref().and_then(|signature| signature.result) {
             Some(ty) => self.number(&result).map(|value| Object::Number(self.builder.convert(value, ty))),
             None => Ok(result),
@@ -130,7 +130,7 @@ impl<'s> Compiler<'s> {
         if closure.origin == Origin::Host {
             return self
                 .fail(format!("a kernel cannot call plain Python: mark `{name}` with `@cuda.jit(device=True)`"));
-        } else if self.calls.iter().any(|open| open.position == closure.function.position) {
+        } else if self.calls.iter().any(|open| open.span == closure.function.span) {
             return self.fail(format!("the lab does not support recursion in Python: write `{name}` with a loop"));
         }
         let mut names = self.parameters(closure, arguments)?;
@@ -165,7 +165,7 @@ impl<'s> Compiler<'s> {
             return Ok(edges);
         } else if edges.iter().any(|edge| edge.names[0].1 != Object::None) {
             // Numba allows this so long as no thread gets here.
-            self.builder.position = function.position;
+            self.builder.span = function.span;
             let message = format!("reaches the end of `{}` with no value to return", function.name);
             self.builder.fail(crate::report::FaultKind::Assertion, &message);
         } else {

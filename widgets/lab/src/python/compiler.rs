@@ -6,10 +6,11 @@ use super::joins::Edge;
 use super::library;
 use super::object::{Array, Closure, Object};
 use super::tree::Function;
-use crate::error::{Position, Result};
+use crate::diagnostic::Result;
 use crate::ir::{Builder, Value};
 use crate::launch::Argument;
 use crate::limits;
+use crate::source::Span;
 
 pub type Names<'s> = Vec<(&'s str, Object<'s>)>;
 
@@ -55,7 +56,7 @@ pub struct Frame<'s> {
     pub loops: Vec<Exits<'s>>,
     pub returns: Vec<Edge<'s>>,
     /// The types found so far for the variables that each loop carries.
-    pub carried: Vec<(Position, Names<'s>)>,
+    pub carried: Vec<(Span, Names<'s>)>,
 }
 
 pub struct Compiler<'s> {
@@ -73,7 +74,7 @@ pub struct Compiler<'s> {
     /// The functions being called, outermost first.
     pub calls: Vec<&'s Function<'s>>,
     /// The array that each declaration has made, for when its code is compiled again.
-    pub declared: Vec<(Position, Rc<Array>)>,
+    pub declared: Vec<(Span, Rc<Array>)>,
     /// The name being assigned, by which a fault calls a new array.
     pub target: &'s str,
     work: u64,
@@ -110,8 +111,8 @@ impl<'s> Compiler<'s> {
     }
 
     /// Does a recursive step.
-    pub fn nested<T>(&mut self, at: Position, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.builder.position = at;
+    pub fn nested<T>(&mut self, at: Span, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.builder.span = at;
         let result = self.builder.enter().and_then(|()| step(self));
         self.builder.leave();
         result
@@ -132,7 +133,7 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn bind(&mut self, name: &'s str, object: Object<'s>) -> Result<()> {
-        let is_frozen = self.is_host && self.frame.scope == 0 && self.builder.position.line >= self.frozen_from;
+        let is_frozen = self.is_host && self.frame.scope == 0 && self.builder.span.line >= self.frozen_from;
         let names = if self.is_host { &mut self.scopes[self.frame.scope].names } else { &mut self.frame.names };
         if !is_frozen || find(names, name).is_none() {
             put(names, name, object);
@@ -152,7 +153,7 @@ impl<'s> Compiler<'s> {
             (found, scope) = (find(&self.scopes[index].names, name).cloned(), self.scopes[index].parent);
         }
         match found.or_else(|| library::built_in(name, &self.starred)) {
-            Some(Object::Unusable(error)) if error.position.is_some() => Err((*error).clone()),
+            Some(Object::Unusable(error)) if error.span.is_some() => Err((*error).clone()),
             Some(Object::Unusable(error)) => self.fail(format!("`{name}` {}", error.message)),
             Some(Object::Table(table)) if !self.is_host => self.constant_array(name, &table),
             Some(object) => Ok(object),

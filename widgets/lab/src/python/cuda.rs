@@ -6,7 +6,7 @@ use super::arrays::MOST_AXES;
 use super::compiler::{Compiler, Names};
 use super::numbers::unified;
 use super::object::Object;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, I32, I64, U32};
 use crate::ir::{Atomic, Binary, Collective, Space, Special, Unary, Value};
 use crate::syntax::{among, counted};
@@ -107,7 +107,7 @@ impl<'s> Compiler<'s> {
     fn declare(&mut self, path: &str, space: Space, mut arguments: Names<'s>) -> Result<Object<'s>> {
         arguments.retain(|argument| argument.0 != "alignment");
         let [shape, dtype] = self.required(path, "shape dtype", arguments)?;
-        let (element, position) = (self.dtype(&dtype)?, self.builder.position);
+        let (element, span) = (self.dtype(&dtype)?, self.builder.span);
         let shape = shape.items().iter().map(|length| self.declared_length(length)).collect::<Result<Vec<_>>>()?;
         if !(1..=MOST_AXES).contains(&shape.len()) {
             return self.fail(format!("an array has from 1 to {MOST_AXES} dimensions"));
@@ -115,7 +115,7 @@ impl<'s> Compiler<'s> {
         self.spend(self.declared.len())?;
         let lengths = shape.iter().map(|&length| Some(length));
         let earlier = self.declared.iter().find(|(at, array)| {
-            *at == position
+            *at == span
                 && array.element == element
                 && array.view.shape.iter().map(|it| it.constant()).eq(lengths.clone())
         });
@@ -127,7 +127,7 @@ impl<'s> Compiler<'s> {
             _ => self.builder.array(self.target, space, element.into(), &shape, element.size())?,
         };
         let array = Rc::new(self.contiguous(view, element));
-        self.declared.push((position, array.clone()));
+        self.declared.push((span, array.clone()));
         Ok(Object::Array(array))
     }
 

@@ -4,13 +4,13 @@ use super::compiler::Compiler;
 use super::joins::{Edge, unify};
 use super::object::Object;
 use super::tree::{Expression, Kind, Link};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{Bool, F64, I64};
 use crate::ir::{Binary, Label, Value};
 
 impl<'s> Compiler<'s> {
     pub fn expression(&mut self, expression: &'s Expression<'s>) -> Result<Object<'s>> {
-        self.nested(expression.position, |c| match &expression.kind {
+        self.nested(expression.span, |c| match &expression.kind {
             Kind::Name(name) => c.look_up(name),
             Kind::Integer(whole) => Ok(Object::Literal((*whole).into())),
             Kind::Real(real) => Ok(Object::Number(Value::real(F64, *real))),
@@ -38,7 +38,7 @@ impl<'s> Compiler<'s> {
 
     fn indexing(&mut self, base: &'s Expression<'s>, index: &'s Expression<'s>) -> Result<Object<'s>> {
         let (object, index) = (self.expression(base)?, self.expression(index)?);
-        self.builder.position = base.position;
+        self.builder.span = base.span;
         self.subscript(&object, &index)
     }
 
@@ -95,7 +95,7 @@ impl<'s> Compiler<'s> {
     /// Applies an operator, by Python's own rules if `is_python` is set and otherwise by Numba's.
     pub fn link(&mut self, left: &Object<'s>, link: &'s Link<'s>, is_python: bool) -> Result<Object<'s>> {
         let right = self.expression(&link.operand)?;
-        self.builder.position = link.position;
+        self.builder.span = link.span;
         self.operate(link.sign, left, &right, is_python)
     }
 
@@ -103,7 +103,7 @@ impl<'s> Compiler<'s> {
         let (mut left, mut edges) = (self.expression(first)?, Vec::new());
         for (index, link) in links.iter().enumerate() {
             let right = self.expression(&link.operand)?;
-            self.builder.position = link.position;
+            self.builder.span = link.span;
             let result = self.compare(link.sign, &left, &right)?;
             if self.settles(result, true, index + 1 == links.len(), &mut edges)? {
                 break;
@@ -143,7 +143,7 @@ impl<'s> Compiler<'s> {
     }
 
     fn choice(&mut self, [condition, if_true, if_false]: &'s [Expression<'s>; 3]) -> Result<Object<'s>> {
-        let (otherwise, end, position) = (self.builder.label(), self.builder.label(), self.builder.position);
+        let (otherwise, end, span) = (self.builder.label(), self.builder.label(), self.builder.span);
         if let Some(known) = self.branch(condition, false, otherwise)? {
             self.builder.place(otherwise);
             return self.expression(if known { if_true } else { if_false });
@@ -152,7 +152,7 @@ impl<'s> Compiler<'s> {
         self.builder.jump(end);
         self.builder.place(otherwise);
         let second = Edge::giving(None, self.expression(if_false)?);
-        self.builder.position = position;
+        self.builder.span = span;
         self.merge_results(&[second, first])
     }
 
@@ -171,7 +171,7 @@ impl<'s> Compiler<'s> {
 
     /// Jumps where the truth of a condition is `when`. Gives that truth if it is known to be the same everywhere.
     pub fn branch(&mut self, condition: &'s Expression<'s>, when: bool, label: Label) -> Result<Option<bool>> {
-        self.nested(condition.position, |c| match &condition.kind {
+        self.nested(condition.span, |c| match &condition.kind {
             Kind::Unary("not", operand) => Ok(c.branch(operand, !when, label)?.map(|known| !known)),
             Kind::Logic(is_and, operands) => c.branch_on_all(operands, *is_and, when, label),
             _ => {

@@ -8,7 +8,7 @@ use super::compiler::{Compiler, Frame, Names, Scope, find};
 use super::library::imported;
 use super::object::{Closure, Object, Origin};
 use super::tree::{Action, Expression, Function, Kind, Statement, assigned, walk};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::among;
 
 /// How far calls between host functions are followed.
@@ -22,9 +22,9 @@ impl<'s> Compiler<'s> {
     pub fn follow(&mut self, block: &'s [Statement<'s>]) -> Result<Returned<'s>> {
         for statement in block {
             let mark = self.builder.mark();
-            let outcome = self.nested(statement.position, |c| c.follow_statement(statement));
+            let outcome = self.nested(statement.span, |c| c.follow_statement(statement));
             self.builder.discard(mark);
-            self.builder.position = statement.position;
+            self.builder.span = statement.span;
             self.spend(1)?;
             match outcome {
                 Ok(None) => {}
@@ -36,11 +36,11 @@ impl<'s> Compiler<'s> {
     }
 
     /// Marks every name that a statement assigns or changes as unknown.
-    fn give_up(&mut self, statement: &'s Statement<'s>, reason: &Error) -> Result<()> {
-        let (line, reason) = (statement.position.line, reason.message.chars().take(120).collect::<String>());
+    fn give_up(&mut self, statement: &'s Statement<'s>, reason: &Diagnostic) -> Result<()> {
+        let (line, reason) = (statement.span.line, reason.message.chars().take(120).collect::<String>());
         let reason = reason.split(" that the lab").next().unwrap_or("");
         let message = format!("comes from host code on line {line} that the lab cannot work out ({reason})");
-        let unknown = Object::Unusable(Rc::new(Error::general(message)));
+        let unknown = Object::Unusable(Rc::new(Diagnostic::general(message)));
         let mut names = assigned(std::slice::from_ref(statement));
         if let Action::Assign(targets, _) = &statement.action {
             names.extend(targets.iter().filter_map(changed));
@@ -64,7 +64,9 @@ impl<'s> Compiler<'s> {
                 return statement.blocks.first().map_or(Ok(None), |block| self.follow(block));
             }
             Action::Unreadable { error, .. } => return self.follow_in_doubt(statement, error.clone()),
-            Action::For(..) | Action::While(_) => return self.follow_in_doubt(statement, Error::general("a loop")),
+            Action::For(..) | Action::While(_) => {
+                return self.follow_in_doubt(statement, Diagnostic::general("a loop"));
+            }
             _ => {}
         }
         Ok(None)
@@ -76,7 +78,8 @@ impl<'s> Compiler<'s> {
             && let Kind::Attribute(base, "fill" | "sort" | "put" | "append" | "extend") = &callee.kind
             && let Kind::Name(name) = base.kind
         {
-            let reason = Error::general("is changed by host code that the lab does not follow: pass it as an argument");
+            let reason =
+                Diagnostic::general("is changed by host code that the lab does not follow: pass it as an argument");
             return self.bind(name, Object::Unusable(Rc::new(reason)));
         }
         self.expression(call).map(drop)
@@ -95,7 +98,7 @@ impl<'s> Compiler<'s> {
             match conditions.get(index).map_or(Ok(Some(true)), |condition| self.branch(condition, false, label)) {
                 Ok(Some(true)) => return self.follow(block),
                 Ok(Some(false)) => {}
-                Ok(None) => return self.follow_in_doubt(statement, Error::general("a condition")),
+                Ok(None) => return self.follow_in_doubt(statement, Diagnostic::general("a condition")),
                 Err(error) => return self.follow_in_doubt(statement, error),
             }
         }
@@ -103,13 +106,13 @@ impl<'s> Compiler<'s> {
     }
 
     /// Takes the imports and definitions from blocks that may run any number of times.
-    fn follow_in_doubt(&mut self, statement: &'s Statement<'s>, reason: Error) -> Result<Returned<'s>> {
+    fn follow_in_doubt(&mut self, statement: &'s Statement<'s>, reason: Diagnostic) -> Result<Returned<'s>> {
         let mut inner = Vec::new();
         statement.blocks.iter().for_each(|block| walk(block, &mut |it| inner.push(it)));
         self.spend(inner.len())?;
         self.give_up(statement, &reason)?;
         for statement in &inner {
-            self.builder.position = statement.position;
+            self.builder.span = statement.span;
             match statement.action {
                 Action::Define(_) | Action::Import(_) => drop(self.follow_statement(statement)),
                 Action::Assign(..) | Action::Update(..) => self.give_up(statement, &reason)?,
@@ -141,16 +144,16 @@ impl<'s> Compiler<'s> {
                 };
             }
         }
-        self.builder.position = function.position;
+        self.builder.span = function.span;
         self.bind(function.name, object)
     }
 
     /// Evaluates an expression as host code in a scope.
     pub fn constant(&mut self, expression: &'s Expression<'s>, scope: usize) -> Result<Object<'s>> {
         let frame = std::mem::replace(&mut self.frame, Frame { scope, ..Frame::default() });
-        let (was_host, position) = (std::mem::replace(&mut self.is_host, true), self.builder.position);
+        let (was_host, span) = (std::mem::replace(&mut self.is_host, true), self.builder.span);
         let result = self.expression(expression);
-        (self.frame, self.is_host, self.builder.position) = (frame, was_host, position);
+        (self.frame, self.is_host, self.builder.span) = (frame, was_host, span);
         result
     }
 
@@ -161,8 +164,8 @@ impl<'s> Compiler<'s> {
 
     /// Follows a function's body in a new scope.
     pub fn run_on_host(&mut self, closure: &Closure<'s>, names: Names<'s>) -> Result<Returned<'s>> {
-        let (function, position) = (closure.function, self.builder.position);
-        if self.calls.len() >= CALL_DEPTH || self.calls.iter().any(|open| open.position == function.position) {
+        let (function, span) = (closure.function, self.builder.span);
+        if self.calls.len() >= CALL_DEPTH || self.calls.iter().any(|open| open.span == function.span) {
             return self.fail("its calls go too deep");
         }
         self.scopes.push(Scope { parent: Some(closure.scope), names });
@@ -170,7 +173,7 @@ impl<'s> Compiler<'s> {
         self.calls.push(function);
         let returned = self.follow(&function.body);
         self.calls.pop();
-        (self.frame.scope, self.builder.position) = (caller, position);
+        (self.frame.scope, self.builder.span) = (caller, span);
         returned
     }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::compiler::{Compiler, Names, find, put};
 use super::numbers::unified;
 use super::object::{Array, Object};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Label, Scalar, Value, Variable};
 
 /// A path on its way to a meeting point.
@@ -44,7 +44,7 @@ pub fn unify<'s>(a: &Object<'s>, b: &Object<'s>) -> Object<'s> {
     both.or_else(|| (a == b).then(|| a.clone())).unwrap_or_else(|| {
         let (a, b) = (a.describe(), b.describe());
         let message = format!("is {a} on one path and {b} on another, and Numba needs one type for it");
-        Object::Unusable(Rc::new(Error::general(message)))
+        Object::Unusable(Rc::new(Diagnostic::general(message)))
     })
 }
 

@@ -8,7 +8,7 @@ use super::library::imported;
 use super::object::{Closure, Object, Origin};
 use super::parser::parse;
 use super::tree::{Action, Expression, Function, Kind, Statement, walk};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Program, Scalar};
 use crate::language::choose_kernel;
 use crate::launch::{Argument, Input, Parameter};
@@ -57,7 +57,7 @@ impl<'s> Survey<'s> {
         let mut survey = Self { spellings: vec!["cuda.jit".into()], wrapped: Vec::new(), kernels: Vec::new() };
         survey.look(module, &[]);
         if survey.kernels.len() > MOST_KERNELS {
-            return Err(Error::general(format!("the file has more than {MOST_KERNELS} kernels")));
+            return Err(Diagnostic::general(format!("the file has more than {MOST_KERNELS} kernels")));
         }
         // Numba lets a kernel call any jitted function, so those that are called are not kernels.
         let mut helpers = vec![false; survey.kernels.len()];
@@ -153,7 +153,7 @@ impl<'s> Survey<'s> {
 }
 
 /// With no kernel to be found, a line that cannot be read is the likely cause.
-fn first_mistake(module: &[Statement], has_no_kernel: bool) -> Option<Error> {
+fn first_mistake(module: &[Statement], has_no_kernel: bool) -> Option<Diagnostic> {
     module.iter().filter(|_| has_no_kernel).find_map(|statement| match &statement.action {
         Action::Unreadable { error, first_word: "@" | "def" | "", .. } => Some(error.clone()),
         Action::Define(function) => function.error.clone(),
@@ -182,7 +182,7 @@ pub fn compile(source: &str, wanted: Option<&str>, arguments: &[Argument]) -> Re
     let mut compiler = Compiler::new(arguments);
     let closure = compiler.find_kernel(&module, wanted)?;
     let function = closure.function;
-    (compiler.is_host, compiler.builder.position) = (false, function.position);
+    (compiler.is_host, compiler.builder.span) = (false, function.span);
     if let Some(signature) = closure.signature.as_ref().filter(|it| it.parameters.len() != function.parameters.len()) {
         let (types, parameters) =
             (counted(signature.parameters.len(), "type"), counted(function.parameters.len(), "parameter"));
@@ -191,7 +191,7 @@ pub fn compile(source: &str, wanted: Option<&str>, arguments: &[Argument]) -> Re
     let names = (0..function.parameters.len()).map(|index| compiler.kernel_parameter(&closure, index));
     let names = names.collect::<Result<_>>()?;
     compiler.body(&closure, names)?;
-    compiler.builder.finish(function.name, function.position)
+    compiler.builder.finish(function.name, function.span)
 }
 
 impl<'s> Compiler<'s> {
@@ -209,7 +209,7 @@ impl<'s> Compiler<'s> {
         let function = closure.function;
         function.error.clone().map_or(Ok(()), Err)?;
         if let Some(Object::Unusable(error)) = find(&self.scopes[closure.scope].names, function.name)
-            && error.position.is_some()
+            && error.span.is_some()
         {
             return Err((**error).clone());
         }
@@ -224,7 +224,7 @@ impl<'s> Compiler<'s> {
     fn instance(&mut self, path: &[&'s Function<'s>]) -> Result<Rc<Closure<'s>>> {
         let function = path[path.len() - 1];
         let made = |c: &Self| {
-            let mut all = c.closures.iter().filter(|closure| closure.function.position == function.position);
+            let mut all = c.closures.iter().filter(|closure| closure.function.span == function.span);
             all.clone().find(|closure| closure.origin == Origin::Jitted).or(all.next()).cloned()
         };
         if let ([around @ .., _], None) = (path, made(self)) {
@@ -262,7 +262,7 @@ impl<'s> Compiler<'s> {
             let factory = factory.function.name;
             let message =
                 format!("is a parameter of `{factory}`: call `{factory}` in the file, or give `{name}` as an argument");
-            Object::Unusable(Rc::new(Error::general(message)))
+            Object::Unusable(Rc::new(Diagnostic::general(message)))
         })
     }
 

@@ -1,6 +1,6 @@
 //! Splits Python into tokens, and turns its indentation into tokens too.
 
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::syntax::{Class, Cursor, Scanner, among, is_word};
 
 /// Longest first.

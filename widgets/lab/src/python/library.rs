@@ -6,7 +6,7 @@ use super::compiler::{Compiler, Names};
 use super::numbers::unified;
 use super::object::Object;
 use super::signature::type_named;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, F32, F64, I32, I64};
 use crate::ir::{Binary, Format, Unary, Value};
 use crate::syntax::among;

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Exits, Names, find, put};
 use super::joins::unify;
 use super::object::Object;
 use super::tree::{Action, Statement, assigned};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{I32, I64, U64};
 use crate::ir::{Binary, Label, Scalar, Value, Variable};
 use crate::report::FaultKind;
@@ -33,7 +33,7 @@ impl<'s> Compiler<'s> {
         };
         let (entry, changing) = (self.frame.names.clone(), assigned(std::slice::from_ref(statement)));
         self.spend(changing.len() + self.frame.carried.len())?;
-        let known = self.frame.carried.iter().position(|known| known.0 == statement.position);
+        let known = self.frame.carried.iter().position(|known| known.0 == statement.span);
         let mut types = known.map_or(Vec::new(), |index| self.frame.carried.swap_remove(index).1);
         self.widen(&mut types, &changing)?;
         let mark = self.builder.mark();
@@ -45,7 +45,7 @@ impl<'s> Compiler<'s> {
             self.builder.discard(mark);
             (self.frame.names, self.frame.has_left) = (entry.clone(), false);
         };
-        self.frame.carried.push((statement.position, types));
+        self.frame.carried.push((statement.span, types));
         self.join(exits.continues)?;
         self.block(&statement.blocks[1])?;
         self.join(exits.breaks)
@@ -72,7 +72,7 @@ impl<'s> Compiler<'s> {
         changing: &[&'s str],
     ) -> Result<(Exits<'s>, bool)> {
         let (slots, mut names) = (self.slots(types), std::mem::take(&mut self.frame.names));
-        self.builder.position = statement.position;
+        self.builder.span = statement.span;
         self.fill(&slots, &names)?;
         let (repeat, done, returns) = (self.builder.begin_loop(), self.builder.label(), self.frame.returns.len());
         self.take(&slots, &mut names);
@@ -86,7 +86,7 @@ impl<'s> Compiler<'s> {
         self.frame.loops.push(Exits::default());
         self.block(&statement.blocks[0])?;
         let Exits { breaks, continues } = self.frame.loops.pop().unwrap_or_default();
-        self.builder.position = statement.position;
+        self.builder.span = statement.span;
         self.join(continues)?;
         let has_widened = self.widen(types, changing)?;
         if has_widened {

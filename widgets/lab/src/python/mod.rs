@@ -45,7 +45,7 @@ pub const FRONT_END: FrontEnd = FrontEnd {
         ],
         directive: Some('@'),
     },
-    kernels: kernel::kernels,
-    parameters: kernel::parameters,
-    compile: kernel::compile,
+    kernels: |source| kernel::kernels(source.text),
+    parameters: |source, name| kernel::parameters(source.text, name),
+    compile: |source, name, arguments| kernel::compile(source.text, name, arguments),
 };

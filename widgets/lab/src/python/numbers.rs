@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use super::object::Object;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, F32, F64, I16, I32, I64, U16, U64};
 use crate::ir::{Binary, Unary, Value};
 

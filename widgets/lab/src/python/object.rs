@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::signature::Signature;
 use super::tables::Table;
 use super::tree::Function;
-use crate::error::Error;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Scalar, Value, View};
 
 #[derive(Clone, PartialEq)]
@@ -32,7 +32,7 @@ pub enum Object<'s> {
     /// A module or something in one, by its usual path, such as `cuda.shared.array`.
     Library(Rc<str>),
     /// A name that may not be used, with the reason.
-    Unusable(Rc<Error>),
+    Unusable(Rc<Diagnostic>),
 }
 
 /// A view of an array. Unlike a plain [`View`], it need not be contiguous.
@@ -66,7 +66,7 @@ pub enum Origin {
 
 impl PartialEq for Closure<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.function.position == other.function.position && self.scope == other.scope
+        self.function.span == other.function.span && self.scope == other.scope
     }
 }
 

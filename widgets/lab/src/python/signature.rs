@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::compiler::{Compiler, Names};
 use super::object::Object;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 use crate::syntax::is_word;
 

@@ -6,7 +6,7 @@ use super::compiler::Compiler;
 use super::joins::Edge;
 use super::object::{Closure, Object, Origin};
 use super::tree::{Action, Expression, Kind, Link, Statement};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::report::FaultKind;
 use crate::syntax::counted;
 
@@ -16,7 +16,7 @@ impl<'s> Compiler<'s> {
             if let Action::Unreadable { error, .. } = &statement.action {
                 return Err(error.clone());
             } else if !self.frame.has_left {
-                self.nested(statement.position, |c| c.statement(statement))?;
+                self.nested(statement.span, |c| c.statement(statement))?;
             }
         }
         Ok(())
@@ -121,7 +121,7 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn assign(&mut self, target: &'s Expression<'s>, mut object: Object<'s>) -> Result<()> {
-        self.builder.position = target.position;
+        self.builder.span = target.span;
         match &target.kind {
             Kind::Name("True" | "False" | "None") => self.fail("a constant cannot be assigned"),
             Kind::Name(name) => {
@@ -136,7 +136,7 @@ impl<'s> Compiler<'s> {
             }
             Kind::Index(base, index) => {
                 let (base, index) = (self.expression(base)?, self.expression(index)?);
-                self.builder.position = target.position;
+                self.builder.span = target.span;
                 let place = self.select(&*self.array(&base)?, &index)?;
                 self.store(&place, &object)
             }
@@ -161,11 +161,11 @@ impl<'s> Compiler<'s> {
             return self.assign(target, new);
         };
         let (base, index) = (self.expression(base)?, self.expression(index)?);
-        self.builder.position = target.position;
+        self.builder.span = target.span;
         let place = self.select(&*self.array(&base)?, &index)?;
         let old = self.load(place.clone());
         let new = self.link(&old, link, false)?;
-        self.builder.position = target.position;
+        self.builder.span = target.span;
         self.store(&place, &new)
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::compiler::{Compiler, Names};
 use super::numbers::unified;
 use super::object::{Array, Object};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, F64, I64};
 use crate::ir::{Space, Value};
 use crate::limits;

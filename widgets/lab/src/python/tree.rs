@@ -1,9 +1,10 @@
 //! The syntax tree of a Python file. Chains of operators and of `elif` are lists, so that their length adds no depth.
 
-use crate::error::{Error, Position};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 
 pub struct Expression<'s> {
-    pub position: Position,
+    pub span: Span,
     pub kind: Kind<'s>,
 }
 
@@ -35,7 +36,7 @@ pub enum Kind<'s> {
 /// An operator and the operand after it.
 pub struct Link<'s> {
     pub sign: &'s str,
-    pub position: Position,
+    pub span: Span,
     pub operand: Expression<'s>,
 }
 
@@ -46,7 +47,7 @@ pub struct Argument<'s> {
 }
 
 pub struct Statement<'s> {
-    pub position: Position,
+    pub span: Span,
     pub action: Action<'s>,
     /// The statements inside it: the arms of an `if`, or the body and the `else` of a loop.
     pub blocks: Vec<Vec<Statement<'s>>>,
@@ -71,7 +72,7 @@ pub enum Action<'s> {
     Import(Vec<(&'s str, String)>),
     /// What the lab cannot read, which is an error only inside a kernel.
     Unreadable {
-        error: Error,
+        error: Diagnostic,
         first_word: &'s str,
         assigns: bool,
     },
@@ -79,13 +80,13 @@ pub enum Action<'s> {
 
 pub struct Function<'s> {
     pub name: &'s str,
-    pub position: Position,
+    pub span: Span,
     pub decorators: Vec<Expression<'s>>,
     /// Each with its default.
     pub parameters: Vec<(&'s str, Option<Expression<'s>>)>,
     pub body: Vec<Statement<'s>>,
     /// A mistake in its decorators or its first line.
-    pub error: Option<Error>,
+    pub error: Option<Diagnostic>,
     /// The first line after its body on which it is used, if any.
     pub first_use: Option<u32>,
 }

@@ -5,13 +5,13 @@ use super::inference::{Bound, Head, Type};
 use super::paths::Named;
 use super::places::Operand;
 use super::tree::{Definition, Expression, Function, Item, Kind, Written};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::syntax::counted;
 
 impl<'s> Compiler<'s> {
     pub fn call(&mut self, callee: &'s Expression<'s>, arguments: &'s [Expression<'s>]) -> Result<Operand> {
         let arguments = self.values(arguments)?;
-        self.point_at(callee.position);
+        self.point_at(callee.span);
         let Kind::Path(path) = &callee.kind else {
             return self.expression(callee).and_then(|callee| self.call_value(callee, &arguments));
         };
@@ -60,7 +60,7 @@ impl<'s> Compiler<'s> {
         let Definition::Function(function) = self.definition(index)? else {
             return self.fail("this is not a function");
         };
-        if item.position.line > 0 && self.calls.contains(&index) {
+        if item.span.line > 0 && self.calls.contains(&index) {
             return self.fail(format!("the lab does not support recursion in Rust: write `{name}` with a loop"));
         }
         let generics = self.types_of(generics).and_then(|given| self.generic_arguments(index, given))?;
@@ -69,7 +69,7 @@ impl<'s> Compiler<'s> {
             owner.zip(within).map_or(Ok(()), |(owner, within)| c.bind_self(owner, within))?;
             c.bind_generics(index, &generics);
             match function.body {
-                None if item.position.line == 0 => c.call_native(function, name, &generics, arguments),
+                None if item.span.line == 0 => c.call_native(function, name, &generics, arguments),
                 _ => c.inline(function, name, arguments),
             }
         });
@@ -129,7 +129,7 @@ impl<'s> Compiler<'s> {
         let last = self.value(body)?;
         let exit = std::mem::replace(&mut self.exits, outer).swap_remove(0);
         if let Kind::Block(block) = &body.kind {
-            self.point_at(block.value.as_ref().map_or(function.result.position, |value| value.position));
+            self.point_at(block.value.as_ref().map_or(function.result.span, |value| value.span));
         }
         let result = self.arrive(exit, &last)?;
         // What is returned may point to a temporary, as an iterator over an array does.

@@ -6,10 +6,11 @@ use super::control::Exit;
 use super::inference::{Inference, Node, Type};
 use super::places::Operand;
 use super::tree::{Definition, Item};
-use crate::error::{Error, Position, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Builder, Value};
 use crate::launch::Argument;
 use crate::limits;
+use crate::source::Span;
 
 /// The last binding made, through which the earlier ones are found.
 pub type Scope = usize;
@@ -61,7 +62,7 @@ pub struct Compiler<'s> {
     /// The functions being called.
     pub calls: Vec<usize>,
     /// The array that each `shared_array!` has made.
-    pub shared_arrays: Vec<(Position, Value)>,
+    pub shared_arrays: Vec<(Span, Value)>,
     work: u64,
 }
 
@@ -98,9 +99,9 @@ impl<'s> Compiler<'s> {
     }
 
     /// Code in the prelude keeps the position of the reader's call.
-    pub fn point_at(&mut self, position: Position) {
-        if position.line > 0 {
-            self.builder.position = position;
+    pub fn point_at(&mut self, span: Span) {
+        if span.line > 0 {
+            self.builder.span = span;
         }
     }
 
@@ -114,9 +115,9 @@ impl<'s> Compiler<'s> {
 
     /// Does something in a scope, and comes back to the present scope and position.
     pub fn within<T>(&mut self, scope: Scope, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = (std::mem::replace(&mut self.scope, scope), self.builder.position);
+        let outer = (std::mem::replace(&mut self.scope, scope), self.builder.span);
         let result = self.nested(step);
-        (self.scope, self.builder.position) = outer;
+        (self.scope, self.builder.span) = outer;
         result
     }
 
@@ -194,6 +195,6 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn definition(&self, index: usize) -> Result<&'s Definition<'s>> {
-        self.definitions[index].item.definition.as_ref().map_err(Error::clone)
+        self.definitions[index].item.definition.as_ref().map_err(Diagnostic::clone)
     }
 }

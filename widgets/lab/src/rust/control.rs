@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::inference::{Bound, Head, Type, USIZE};
 use super::places::Operand;
 use super::tree::{Arm, Block, Expression, Kind, Let, Loop, Shape, Statement};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::U64;
 use crate::ir::{self, Binary, Label, Value, Variable};
 use crate::report::FaultKind;
@@ -104,7 +104,7 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn conditional(&mut self, parts: &'s [Expression<'s>]) -> Result<Operand> {
-        let (outer, ty, position) = (self.scope, self.unknown(Bound::Any), self.builder.position);
+        let (outer, ty, span) = (self.scope, self.unknown(Bound::Any), self.builder.span);
         let mut exit = self.exit(ty)?;
         for pair in parts.chunks_exact(2) {
             let otherwise = self.builder.label();
@@ -115,7 +115,7 @@ impl<'s> Compiler<'s> {
         }
         let last = if parts.len() % 2 == 1 { self.expression(&parts[parts.len() - 1])? } else { self.unit() };
         if parts.len().is_multiple_of(2) && !self.unify(ty, last.ty)? {
-            self.builder.position = position;
+            self.builder.span = span;
             return self.fail("this `if` has a value but no `else`: add one, or end its block with `;`");
         }
         self.arrive(exit, &last)
@@ -123,7 +123,7 @@ impl<'s> Compiler<'s> {
 
     pub fn matching(&mut self, subject: &'s Expression<'s>, arms: &'s [Arm<'s>]) -> Result<Operand> {
         let (outer, subject, ty) = (self.scope, self.value(subject)?, self.unknown(Bound::Any));
-        let (mut exit, position) = (self.exit(ty)?, self.builder.position);
+        let (mut exit, span) = (self.exit(ty)?, self.builder.span);
         for arm in arms {
             let otherwise = self.builder.label();
             self.bind_pattern(&arm.pattern, subject.clone(), Some(otherwise))?;
@@ -132,21 +132,21 @@ impl<'s> Compiler<'s> {
             self.builder.place(otherwise);
             self.scope = outer;
         }
-        self.builder.position = position;
+        self.builder.span = span;
         self.builder.fail(FaultKind::Assertion, "matches no arm of this `match`: add `_ => …`");
         let never = self.never();
         self.arrive(exit, &never)
     }
 
     pub fn repetition(&mut self, it: &'s Loop<'s>) -> Result<Operand> {
-        let (outer, position) = (self.scope, self.builder.position);
+        let (outer, span) = (self.scope, self.builder.span);
         let source = it.head.as_ref().filter(|_| it.pattern.is_some()).map(|head| self.start_walk(head)).transpose()?;
         let ty = if it.head.is_some() { self.plain(Head::Tuple) } else { self.unknown(Bound::Any) };
         let (exit, repeat) = (self.exit(ty)?, self.builder.begin_loop());
         self.exits.push(Exit { is_reached: it.head.is_some(), repeat: Some((it.label, repeat.next)), ..exit });
         self.loop_head(it, source.as_ref(), exit.end)?;
         self.expression(&it.body)?;
-        (self.scope, self.builder.position) = (outer, position);
+        (self.scope, self.builder.span) = (outer, span);
         self.loop_tail(repeat, source.map(|source| source.1))
     }
 

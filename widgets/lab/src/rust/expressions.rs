@@ -6,7 +6,7 @@ use super::paths::Named;
 use super::places::{Operand, Place};
 use super::tree::{Access, Expression, Function, Kind, Link, Path, Written};
 use super::types::NUMBERS;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{F32, F64, U64};
 use crate::ir::{Binary, Value};
 use crate::report::FaultKind;
@@ -14,9 +14,9 @@ use crate::syntax::integer;
 
 impl<'s> Compiler<'s> {
     pub fn expression(&mut self, expression: &'s Expression<'s>) -> Result<Operand> {
-        self.point_at(expression.position);
+        self.point_at(expression.span);
         let result = self.nested(|c| c.dispatch(&expression.kind));
-        self.point_at(expression.position);
+        self.point_at(expression.span);
         result
     }
 
@@ -131,7 +131,7 @@ impl<'s> Compiler<'s> {
 
     fn struct_literal(&mut self, path: &'s Path<'s>, given: &'s [(&'s str, Expression<'s>)]) -> Result<Operand> {
         let ty = self.type_at(&path.segments, &path.arguments.0)?;
-        let (fields, position) = (self.fields(ty)?, self.builder.position);
+        let (fields, span) = (self.fields(ty)?, self.builder.span);
         let mut parts = vec![None; fields.len()];
         for (name, value) in given {
             let value = self.value(value)?;
@@ -149,7 +149,7 @@ impl<'s> Compiler<'s> {
                 None => return self.fail(format!("`{}` has no field `{name}`", self.spell(ty))),
             }
         }
-        self.builder.position = position;
+        self.builder.span = span;
         if let Some(missing) = parts.iter().position(Option::is_none) {
             return self.fail(format!("the field `{}` of `{}` is missing", fields[missing].name, self.spell(ty)));
         }

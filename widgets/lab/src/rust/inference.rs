@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::compiler::{Compiler, Scope};
 use super::tree::{Access, Function};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, F64, I32, I64, U64};
 
 /// A place in [`Compiler::types`].

@@ -5,7 +5,7 @@ use super::inference::{Head, Type};
 use super::parser::parse;
 use super::places::Operand;
 use super::tree::{Definition, Function, Item, Shape};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Program;
 use crate::language::choose_kernel;
 use crate::launch::{Argument, Input, Parameter};
@@ -42,13 +42,13 @@ pub fn compile(source: &str, wanted: Option<&str>, arguments: &[Argument]) -> Re
     let mut compiler = Compiler::new(arguments);
     compiler.define_all(&prelude, PRELUDE);
     compiler.define_all(&file, FILE);
-    compiler.point_at(item.position);
-    match item.definition.as_ref().map_err(Error::clone)? {
+    compiler.point_at(item.span);
+    match item.definition.as_ref().map_err(Diagnostic::clone)? {
         Definition::Function(_) if !item.generics.is_empty() => compiler.fail("a kernel cannot be generic"),
         Definition::Function(function) if function.is_unsafe => compiler.kernel(function, item.names[0]),
         _ => compiler.fail("a kernel must be an `unsafe fn`, as `#[kernel]` demands"),
     }?;
-    compiler.builder.finish(item.names[0], item.position)
+    compiler.builder.finish(item.names[0], item.span)
 }
 
 impl<'s> Compiler<'s> {
@@ -58,7 +58,7 @@ impl<'s> Compiler<'s> {
             return self.fail("a kernel cannot return a value: write it through a pointer");
         }
         for (pattern, written) in &function.parameters {
-            self.point_at(pattern.position);
+            self.point_at(pattern.span);
             let (Shape::Name { name, .. }, ty) = (&pattern.shape, self.ty(written)?) else {
                 return self.fail("a kernel's parameter needs a name, by which it is given its argument");
             };

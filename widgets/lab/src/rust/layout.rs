@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::inference::{Head, Type};
 use super::tree::Definition;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Element;
 use crate::ir::Scalar::{self, I32, U64};
 use crate::limits;

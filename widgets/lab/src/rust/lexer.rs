@@ -1,6 +1,6 @@
 //! Splits Rust into tokens.
 
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::syntax::{Class, Cursor, Scanner, is_word};
 
 /// Longest first.

@@ -4,14 +4,14 @@ use super::compiler::{Compiler, Entity};
 use super::inference::Head;
 use super::places::Operand;
 use super::tree::{Access, Expression, Kind, Written};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::{Format, Space, Unary};
 use crate::report::FaultKind;
 use crate::syntax::{among, unescaped};
 
 impl<'s> Compiler<'s> {
     pub fn macro_call(&mut self, name: &str, arguments: &'s [Expression<'s>]) -> Result<Operand> {
-        let position = self.builder.position;
+        let span = self.builder.span;
         let holds = match (name.trim_start_matches("debug_"), arguments) {
             ("addr_of" | "addr_of_mut", [target]) => {
                 return self.borrow_of(target, Access { is_raw: true, is_mutable: name.ends_with("mut") });
@@ -30,7 +30,7 @@ impl<'s> Compiler<'s> {
             }
             _ => return self.fail(format!("`{name}!` cannot take these arguments")),
         };
-        self.builder.position = position;
+        self.builder.span = span;
         let fails = self.builder.unary(Unary::Not, holds);
         self.builder.fail_if(fails, FaultKind::Assertion, &message(arguments.get(1), "fails this assertion"));
         Ok(self.unit())
@@ -43,7 +43,7 @@ impl<'s> Compiler<'s> {
             None => "",
         };
         self.spend(16 * rest.len())?;
-        let (values, position) = (self.values(arguments.get(1..).unwrap_or(&[]))?, self.builder.position);
+        let (values, span) = (self.values(arguments.get(1..).unwrap_or(&[]))?, self.builder.span);
         let (mut values, mut parts, mut text) = (values.into_iter(), Vec::new(), String::new());
         while let Some((before, after)) = rest.split_once('{') {
             text += &unescaped(before).replace("}}", "}");
@@ -66,7 +66,7 @@ impl<'s> Compiler<'s> {
             parts.push((std::mem::take(&mut text), value, format(style)));
             rest = after;
         }
-        self.builder.position = position;
+        self.builder.span = span;
         self.builder.print(&parts, &(text + &unescaped(rest).replace("}}", "}") + if ends_line { "\n" } else { "" }));
         Ok(())
     }
@@ -75,12 +75,12 @@ impl<'s> Compiler<'s> {
     pub fn shared_array(&mut self, written: &'s Written<'s>) -> Result<Operand> {
         let ty = self.ty(written)?;
         self.spend(self.shared_arrays.len())?;
-        let pointer = match self.shared_arrays.iter().find(|known| known.0 == written.position) {
+        let pointer = match self.shared_arrays.iter().find(|known| known.0 == written.span) {
             Some(known) => known.1,
             None if !self.inference.is_final => crate::ir::Value::truth(false),
             None => {
                 let pointer = self.allocate("shared_array", ty, Space::Shared)?;
-                self.shared_arrays.push((written.position, pointer));
+                self.shared_arrays.push((written.span, pointer));
                 pointer
             }
         };

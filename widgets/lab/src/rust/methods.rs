@@ -6,7 +6,7 @@ use super::compiler::{Compiler, PRELUDE};
 use super::inference::{BOOL, Bound, Head, Type};
 use super::places::{Operand, Place};
 use super::tree::{Definition, Expression, Form, Kind, Path};
-use crate::error::Result;
+use crate::diagnostic::Result;
 
 impl<'s> Compiler<'s> {
     /// The member of this name in an `impl` for the type. The reader's own come first.
@@ -48,7 +48,7 @@ impl<'s> Compiler<'s> {
             receiver.root().filter(|_| matches!(receiver.kind, Kind::Path(_) | Kind::Field(..) | Kind::Index(..)));
         let (index, owner, own) = self.receiver(operand, name.name(), root)?;
         let arguments: Vec<_> = [own].into_iter().chain(self.values(arguments)?).collect();
-        self.point_at(receiver.position);
+        self.point_at(receiver.span);
         self.invoke(index, name.name(), Some(owner), &name.arguments.0, &arguments)
     }
 
@@ -68,7 +68,8 @@ impl<'s> Compiler<'s> {
         } else if self.member(operand.ty, name)?.is_none() {
             operand = self.as_slice(operand)?;
         }
-        let found = self.member(operand.ty, name)?.map(|index| Ok((index, self.definition(index)?))).transpose()?;
+        let found =
+            self.member(operand.ty, name)?.map(|index| Result::Ok((index, self.definition(index)?))).transpose()?;
         let Some((index, Definition::Function(function))) = found else { return self.no_method(given, name) };
         let own = match function.parameters.first().filter(|_| function.has_self()).map(|own| &own.1.form) {
             Some(&Form::Pointer(access, _)) => {

@@ -5,7 +5,7 @@ use super::inference::{Head, Type};
 use super::places::Operand;
 use super::tree::Access;
 use super::types::number_named;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{I32, U64};
 use crate::ir::{Atomic, Binary, Collective, Special, Unary, Value};
 use crate::syntax::{among, counted};

@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::inference::{BOOL, Bound, Head};
 use super::places::Operand;
 use super::tree::{Expression, Kind, Link, Written};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::{Binary, Unary, Value};
 
 /// The method by which a struct has an operator.
@@ -46,7 +46,7 @@ impl<'s> Compiler<'s> {
         let mut left = self.value(first)?;
         for link in links {
             let right = self.value(&link.operand)?;
-            self.point_at(link.position);
+            self.point_at(link.span);
             left = self.binary(link.sign, left, right)?;
         }
         Ok(left)

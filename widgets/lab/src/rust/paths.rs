@@ -9,7 +9,7 @@ use super::inference::{Bound, Head, Type, USIZE};
 use super::places::{Operand, Place};
 use super::tree::{Definition, Expression, Path, Written};
 use super::types::number_named;
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Scalar::{F32, I32, U32, U64};
 use crate::ir::{Space, Value};
 use crate::syntax::among;
@@ -158,7 +158,7 @@ impl<'s> Compiler<'s> {
         let (item, definition) = (self.definitions[index].item, self.definition(index)?);
         let value = self.within(self.definitions[index].scope, |c| {
             owner.into_iter().for_each(|owner| c.bind("Self", Entity::Type(owner)));
-            c.point_at(item.position);
+            c.point_at(item.span);
             match definition {
                 Definition::Constant(ty, value) => c.constant(value, Some(ty)),
                 Definition::Static(is_mutable, ty, value) => c.static_place(index, *is_mutable, ty, value),
@@ -178,7 +178,7 @@ impl<'s> Compiler<'s> {
                 None if c.head(operand.ty) == Head::Unknown(Bound::Integer) => c.plain(USIZE),
                 None => operand.ty,
             };
-            c.point_at(value.position);
+            c.point_at(value.span);
             let mut values = c.coerce(&operand, ty)?;
             if c.inference.is_final && c.builder.evaluate_all(mark, &mut values).is_none() {
                 return c
@@ -209,7 +209,7 @@ impl<'s> Compiler<'s> {
             }
         };
         let place = Place::Memory(self.allocate(item.names[0], ty, space)?, None);
-        let (operand, value) = (Operand { ty, place, is_mutable }, value.as_ref().map_err(Error::clone)?);
+        let (operand, value) = (Operand { ty, place, is_mutable }, value.as_ref().map_err(Diagnostic::clone)?);
         if space != Space::Shared {
             let (values, mark) =
                 (self.constant(value, Some(written)).and_then(|it| self.read(&it))?, self.builder.mark());

@@ -5,7 +5,7 @@ use super::inference::Head;
 use super::layout::Field;
 use super::places::Operand;
 use super::tree::{Access, Definition, Expression, Pattern, Shape};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Label;
 use crate::syntax::counted;
 
@@ -24,7 +24,7 @@ impl<'s> Compiler<'s> {
     }
 
     fn pattern(&mut self, pattern: &'s Pattern<'s>, value: Operand, mode: Mode) -> Result<()> {
-        self.point_at(pattern.position);
+        self.point_at(pattern.span);
         self.nested(|c| match (&pattern.shape, c.head(value.ty)) {
             (Shape::Anything, _) => Ok(()),
             (&Shape::Name { name, is_mutable }, _) => c.name_pattern(name, is_mutable, value, mode),

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Entity};
 use super::inference::{Head, Type};
 use super::layout::Field;
 use super::tree::Access;
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{I64, U8, U64};
 use crate::ir::{Element, Space, Value, Variable};
 

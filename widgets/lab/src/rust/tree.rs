@@ -1,11 +1,12 @@
 //! The syntax tree of a Rust file. Chains of operators and of `else if` are lists, so that their length adds no depth.
 
-use crate::error::{Position, Result};
+use crate::diagnostic::Result;
+use crate::source::Span;
 
 pub struct Item<'s> {
     /// One name, except that the prelude may declare several functions at once.
     pub names: Vec<&'s str>,
-    pub position: Position,
+    pub span: Span,
     pub attributes: Attributes<'s>,
     /// Each with the name of its type, if it is a constant.
     pub generics: Vec<(&'s str, &'s str)>,
@@ -57,7 +58,7 @@ pub struct Path<'s> {
 
 /// A type as the source writes it.
 pub struct Written<'s> {
-    pub position: Position,
+    pub span: Span,
     pub form: Form<'s>,
 }
 
@@ -81,7 +82,7 @@ pub struct Access {
 }
 
 pub struct Pattern<'s> {
-    pub position: Position,
+    pub span: Span,
     pub shape: Shape<'s>,
 }
 
@@ -101,7 +102,7 @@ pub enum Shape<'s> {
 }
 
 pub struct Expression<'s> {
-    pub position: Position,
+    pub span: Span,
     pub kind: Kind<'s>,
 }
 
@@ -147,7 +148,7 @@ pub enum Kind<'s> {
 /// An operator and the operand after it.
 pub struct Link<'s> {
     pub sign: &'s str,
-    pub position: Position,
+    pub span: Span,
     pub operand: Expression<'s>,
 }
 

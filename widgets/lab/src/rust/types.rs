@@ -3,7 +3,7 @@
 use super::compiler::{Compiler, Entity};
 use super::inference::{BOOL, Bound, Head, Type, USIZE};
 use super::tree::{Definition, Expression, Form, Kind, Written};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::ir::Scalar::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 use crate::syntax::counted;
 
@@ -30,7 +30,7 @@ pub fn number_named(name: &str) -> Option<Head> {
 impl<'s> Compiler<'s> {
     pub fn ty(&mut self, written: &'s Written<'s>) -> Result<Type> {
         self.within(self.scope, |c| {
-            c.point_at(written.position);
+            c.point_at(written.span);
             match &written.form {
                 Form::Inferred => Ok(c.unknown(Bound::Any)),
                 Form::Path(path) => c.type_at(&path.segments, &path.arguments.0),

@@ -1,6 +1,6 @@
 //! Parses Python's expressions, by precedence.
 
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::python::KEYWORDS;
 use crate::python::tree::{Argument, Expression, Kind, Link};
 use crate::syntax::{Class, Cursor, among, integer};
@@ -36,7 +36,7 @@ fn operator<'s>(c: &Cursor<'s>) -> Option<(&'s str, u8)> {
 }
 
 pub fn none<'s>(c: &Cursor<'s>) -> Expression<'s> {
-    Expression { position: c.peek().position, kind: Kind::Name("None") }
+    Expression { span: c.peek().span, kind: Kind::Name("None") }
 }
 
 /// One expression, or a tuple with no brackets.
@@ -50,7 +50,7 @@ pub fn targets<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
 }
 
 fn tuple_of<'s>(c: &mut Cursor<'s>, item: fn(&mut Cursor<'s>) -> Result<Expression<'s>>) -> Result<Expression<'s>> {
-    let (position, first) = (c.peek().position, item(c)?);
+    let (span, first) = (c.peek().span, item(c)?);
     if !c.is(",") {
         return Ok(first);
     }
@@ -58,7 +58,7 @@ fn tuple_of<'s>(c: &mut Cursor<'s>, item: fn(&mut Cursor<'s>) -> Result<Expressi
     while c.eat(",") && c.peek().class != Class::Newline && !among(c.peek().text, ") ] = ; in") {
         items.push(item(c)?);
     }
-    Ok(Expression { position, kind: Kind::Tuple(items) })
+    Ok(Expression { span, kind: Kind::Tuple(items) })
 }
 
 pub fn expression<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
@@ -73,10 +73,10 @@ pub fn expression<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
 }
 
 fn choice<'s>(c: &mut Cursor<'s>, value: Expression<'s>) -> Result<Expression<'s>> {
-    let position = c.advance().position;
+    let span = c.advance().span;
     let condition = binary(c, OR)?;
     c.expect("else")?;
-    Ok(Expression { position, kind: Kind::Choice(Box::new([condition, value, expression(c)?])) })
+    Ok(Expression { span, kind: Kind::Choice(Box::new([condition, value, expression(c)?])) })
 }
 
 /// An expression whose operators bind at least this tightly.
@@ -91,14 +91,14 @@ fn binary<'s>(c: &mut Cursor<'s>, least: u8) -> Result<Expression<'s>> {
 }
 
 fn chain<'s>(c: &mut Cursor<'s>, first: Expression<'s>, level: u8) -> Result<Expression<'s>> {
-    let (position, mut links) = (first.position, Vec::new());
+    let (span, mut links) = (first.span, Vec::new());
     while let Some((sign, _)) = operator(c).filter(|found| found.1 == level) {
-        let position = c.peek().position;
+        let span = c.peek().span;
         c.at += sign.split(' ').count();
         if matches!(sign, "&" | "|") && c.is(sign) {
-            return Err(Error::at(position, "Python writes `&&` and `||` as `and` and `or`"));
+            return Err(Diagnostic::at(span, "Python writes `&&` and `||` as `and` and `or`"));
         }
-        links.push(Link { sign, position, operand: binary(c, if level == POWER { UNARY } else { level + 1 })? });
+        links.push(Link { sign, span, operand: binary(c, if level == POWER { UNARY } else { level + 1 })? });
     }
     let kind = match level {
         OR | AND => {
@@ -107,29 +107,29 @@ fn chain<'s>(c: &mut Cursor<'s>, first: Expression<'s>, level: u8) -> Result<Exp
         COMPARISON => Kind::Comparison(Box::new(first), links),
         _ => Kind::Arithmetic(Box::new(first), links),
     };
-    Ok(Expression { position, kind })
+    Ok(Expression { span, kind })
 }
 
 fn unary<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
     let token = c.peek();
     if !among(token.text, "not - + ~") {
-        return atom(c).and_then(|kind| postfix(c, Expression { position: token.position, kind }));
+        return atom(c).and_then(|kind| postfix(c, Expression { span: token.span, kind }));
     }
     c.advance();
     let operand = binary(c, if token.text == "not" { NOT } else { UNARY })?;
-    Ok(Expression { position: token.position, kind: Kind::Unary(token.text, Box::new(operand)) })
+    Ok(Expression { span: token.span, kind: Kind::Unary(token.text, Box::new(operand)) })
 }
 
 fn postfix<'s>(c: &mut Cursor<'s>, mut value: Expression<'s>) -> Result<Expression<'s>> {
     while among(c.peek().text, ". ( [") {
         c.descend()?;
-        let (position, inner) = (value.position, Box::new(value));
+        let (span, inner) = (value.span, Box::new(value));
         let kind = match c.advance().text {
             "." => Kind::Attribute(inner, c.name(KEYWORDS)?),
             "(" => Kind::Call(inner, c.list(")", argument)?),
             _ => Kind::Index(inner, Box::new(tuple_of(c, subscript).and_then(|it| c.expect("]").map(|()| it))?)),
         };
-        value = Expression { position, kind };
+        value = Expression { span, kind };
     }
     Ok(value)
 }
@@ -141,7 +141,7 @@ fn argument<'s>(c: &mut Cursor<'s>) -> Result<Argument<'s>> {
 }
 
 fn subscript<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
-    let (position, mut parts) = (c.peek().position, Vec::new());
+    let (span, mut parts) = (c.peek().span, Vec::new());
     while parts.is_empty() || (parts.len() < 3 && c.eat(":")) {
         let is_left_out = c.is(":") || (!parts.is_empty() && among(c.peek().text, ", ]"));
         parts.push(if is_left_out { none(c) } else { expression(c)? });
@@ -150,7 +150,7 @@ fn subscript<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
         return Ok(parts.remove(0));
     }
     parts.resize_with(3, || none(c));
-    Ok(Expression { position, kind: Kind::Slice(parts) })
+    Ok(Expression { span, kind: Kind::Slice(parts) })
 }
 
 fn atom<'s>(c: &mut Cursor<'s>) -> Result<Kind<'s>> {

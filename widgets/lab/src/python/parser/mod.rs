@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use self::expressions::{expression, expressions, none, targets};
 use super::tree::{Action, Expression, Function, Kind, Link, Statement};
 use super::{KEYWORDS, lexer};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::{Class, Cursor, among};
 
 type Blocks<'s> = Vec<Vec<Statement<'s>>>;
@@ -17,7 +17,7 @@ pub fn parse(source: &str) -> Result<Vec<Statement<'_>>> {
     let mut module = statements(&mut cursor);
     let mut lines = BTreeMap::<_, Vec<u32>>::new();
     for token in cursor.tokens.iter().filter(|token| token.class == Class::Word) {
-        lines.entry(token.text).or_default().push(token.position.line);
+        lines.entry(token.text).or_default().push(token.span.line);
     }
     let next_use =
         |name, from| lines.get(name).and_then(|all| all.get(all.partition_point(|&line| line < from)).copied());
@@ -26,7 +26,7 @@ pub fn parse(source: &str) -> Result<Vec<Statement<'_>>> {
         if let Action::Assign(targets, _) = &statement.action
             && let Kind::Name(name) = targets[0].kind
         {
-            aliases.insert(statement.position.line, name);
+            aliases.insert(statement.span.line, name);
         }
     }
     for statement in &mut module {
@@ -53,18 +53,14 @@ fn statements<'s>(c: &mut Cursor<'s>) -> Vec<Statement<'s>> {
 }
 
 /// Passes over the rest of the line, and keeps any block below it, where a kernel may be defined.
-fn unreadable<'s>(c: &mut Cursor<'s>, start: usize, error: Error) -> Statement<'s> {
+fn unreadable<'s>(c: &mut Cursor<'s>, start: usize, error: Diagnostic) -> Statement<'s> {
     let (first, second) = (c.tokens[start], c.tokens[start + 1]);
     let assigns = first.class == Class::Word && (second.text.ends_with('=') || (second.text == ":" && c.at > start));
     if first.class != Class::Indent && (c.at == start || c.tokens[c.at - 1].class != Class::Newline) {
         skip_line(c);
     }
     let blocks = if c.peek().class == Class::Indent { vec![indented(c)] } else { Vec::new() };
-    Statement {
-        position: first.position,
-        action: Action::Unreadable { error, first_word: first.text, assigns },
-        blocks,
-    }
+    Statement { span: first.span, action: Action::Unreadable { error, first_word: first.text, assigns }, blocks }
 }
 
 fn skip_line(c: &mut Cursor) {
@@ -72,7 +68,7 @@ fn skip_line(c: &mut Cursor) {
 }
 
 fn indented<'s>(c: &mut Cursor<'s>) -> Vec<Statement<'s>> {
-    let position = c.advance().position;
+    let span = c.advance().span;
     let block = c.nested(|c| Ok(statements(c))).unwrap_or_else(|error| {
         let mut open = 0;
         while c.peek().class != Class::End && (open > 0 || c.peek().class != Class::Dedent) {
@@ -80,7 +76,7 @@ fn indented<'s>(c: &mut Cursor<'s>) -> Vec<Statement<'s>> {
             open += i32::from(class == Class::Indent) - i32::from(class == Class::Dedent);
         }
         let action = Action::Unreadable { error, first_word: "", assigns: false };
-        vec![Statement { position, action, blocks: Vec::new() }]
+        vec![Statement { span, action, blocks: Vec::new() }]
     });
     c.advance();
     block
@@ -96,7 +92,7 @@ fn line<'s>(c: &mut Cursor<'s>, block: &mut Vec<Statement<'s>>) -> Result<()> {
         "elif" | "else" => return Err(c.error(format!("this `{}` lines up with no `if`", first.text))),
         _ => return simple_line(c, block),
     };
-    block.push(Statement { position: first.position, action, blocks });
+    block.push(Statement { span: first.span, action, blocks });
     Ok(())
 }
 
@@ -157,15 +153,15 @@ fn function<'s>(c: &mut Cursor<'s>) -> Result<Action<'s>> {
         skip_line(c);
     }
     c.expect("def")?;
-    let (position, name) = (c.peek().position, c.name(KEYWORDS)?);
+    let (span, name) = (c.peek().span, c.name(KEYWORDS)?);
     let (parameters, body) = parameters(c).and_then(|list| Ok((list, suite(c)?))).unwrap_or_else(|mistake| {
         error = Some(mistake);
         skip_line(c);
         (Vec::new(), if c.peek().class == Class::Indent { indented(c) } else { Vec::new() })
     });
     // For now, the line after its body. `parse` looks on from there.
-    let first_use = Some(c.peek().position.line);
-    Ok(Action::Define(Box::new(Function { name, position, decorators, parameters, body, error, first_use })))
+    let first_use = Some(c.peek().span.line);
+    Ok(Action::Define(Box::new(Function { name, span, decorators, parameters, body, error, first_use })))
 }
 
 fn parameters<'s>(c: &mut Cursor<'s>) -> Result<Vec<(&'s str, Option<Expression<'s>>)>> {
@@ -190,11 +186,11 @@ fn parameters<'s>(c: &mut Cursor<'s>) -> Result<Vec<(&'s str, Option<Expression<
 
 fn simple_line<'s>(c: &mut Cursor<'s>, block: &mut Vec<Statement<'s>>) -> Result<()> {
     loop {
-        let (position, action) = (c.peek().position, simple(c)?);
+        let (span, action) = (c.peek().span, simple(c)?);
         if !c.eat(";") && c.peek().class != Class::Newline {
             return Err(c.expected("the end of the line"));
         }
-        block.push(Statement { position, action, blocks: Vec::new() });
+        block.push(Statement { span, action, blocks: Vec::new() });
         if c.peek().class == Class::Newline {
             c.advance();
             return Ok(());
@@ -235,7 +231,7 @@ fn assignment<'s>(c: &mut Cursor<'s>) -> Result<Action<'s>> {
     if among(token.text, "+= -= *= /= //= %= **= <<= >>= &= |= ^=") {
         c.advance();
         let sign = &token.text[..token.text.len() - 1];
-        return Ok(Action::Update(value, Link { sign, position: token.position, operand: expressions(c)? }));
+        return Ok(Action::Update(value, Link { sign, span: token.span, operand: expressions(c)? }));
     }
     if matches!(value.kind, Kind::Name(_)) && c.eat(":") {
         expression(c)?;

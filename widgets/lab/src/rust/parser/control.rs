@@ -3,7 +3,7 @@
 use super::expressions::{continued, expression, has_operand, head};
 use super::types::{alternatives, optional_type, pattern};
 use super::{attributes, item, starts_item};
-use crate::error::{Error, Position, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::rust::tree::{Arm, Block, Expression, Function, Kind, Let, Loop, Statement};
 use crate::syntax::{Class, Cursor, among};
 
@@ -24,7 +24,7 @@ pub fn block_like<'s>(c: &mut Cursor<'s>) -> Result<Kind<'s>> {
 }
 
 pub fn block<'s>(c: &mut Cursor<'s>) -> Result<Expression<'s>> {
-    Ok(Expression { position: c.peek().position, kind: statements(c)? })
+    Ok(Expression { span: c.peek().span, kind: statements(c)? })
 }
 
 fn statements<'s>(c: &mut Cursor<'s>) -> Result<Kind<'s>> {
@@ -57,7 +57,7 @@ fn inner_item<'s>(c: &mut Cursor<'s>, block: &mut Block<'s>) -> Result<bool> {
         return Ok(c.is("}"));
     }
     let item = item(c, attributes)?;
-    item.definition.as_ref().map_err(Error::clone)?;
+    item.definition.as_ref().map_err(Diagnostic::clone)?;
     block.items.push(item);
     Ok(true)
 }
@@ -67,15 +67,15 @@ fn leading<'s>(c: &mut Cursor<'s>) -> Result<(Expression<'s>, bool)> {
     if !starts_block(c) {
         return Ok((expression(c)?, false));
     }
-    let value = Expression { position: c.peek().position, kind: block_like(c)? };
+    let value = Expression { span: c.peek().span, kind: block_like(c)? };
     if c.is(".") { Ok((continued(c, value)?, false)) } else { Ok((value, true)) }
 }
 
 /// A missing one is reported where it belongs, which may be a line before the next token.
 fn semicolon(c: &mut Cursor) -> Result<()> {
     let last = c.tokens[c.at - 1];
-    let position = Position { column: last.position.column + last.text.chars().count() as u32, ..last.position };
-    c.expect(";").map_err(|error| Error::at(position, error.message))
+    let span = last.span.after(last.text);
+    c.expect(";").map_err(|error| Diagnostic::at(span, error.message))
 }
 
 fn declaration<'s>(c: &mut Cursor<'s>) -> Result<Box<Let<'s>>> {

@@ -2,7 +2,7 @@
 
 use super::control;
 use super::types::{alternatives, array, count, eat_part, path, ty};
-use crate::error::Result;
+use crate::diagnostic::Result;
 use crate::rust::KEYWORDS;
 use crate::rust::tree::{Access, Child, Expression, Kind, Link, Path, Written};
 use crate::syntax::{Class, Cursor, among};
@@ -58,21 +58,21 @@ pub fn has_operand(c: &Cursor) -> bool {
 /// An expression whose operators bind at least this tightly.
 fn binary<'s>(c: &mut Cursor<'s>, least: u8, brace: Brace) -> Result<Expression<'s>> {
     c.nested(|c| {
-        let position = c.peek().position;
-        prefixed(c, brace).and_then(|kind| operators(c, Expression { position, kind }, least, brace))
+        let span = c.peek().span;
+        prefixed(c, brace).and_then(|kind| operators(c, Expression { span, kind }, least, brace))
     })
 }
 
 /// The rest of an expression that starts with a block.
 pub fn continued<'s>(c: &mut Cursor<'s>, block: Expression<'s>) -> Result<Expression<'s>> {
-    let (position, kind) = (block.position, postfix(c, block)?);
-    operators(c, Expression { position, kind }, ASSIGNMENT, Brace::Fields)
+    let (span, kind) = (block.span, postfix(c, block)?);
+    operators(c, Expression { span, kind }, ASSIGNMENT, Brace::Fields)
 }
 
 fn operators<'s>(c: &mut Cursor<'s>, mut left: Expression<'s>, least: u8, brace: Brace) -> Result<Expression<'s>> {
     while level(c.peek().text) >= least {
         c.descend()?;
-        left = Expression { position: left.position, kind: infix(c, Box::new(left), brace)? };
+        left = Expression { span: left.span, kind: infix(c, Box::new(left), brace)? };
     }
     Ok(left)
 }
@@ -101,7 +101,7 @@ fn link<'s>(c: &mut Cursor<'s>, least: u8, brace: Brace) -> Result<Link<'s>> {
         return Err(c.error("Rust has no `++`: write `+= 1`"));
     }
     let sign = token.text.strip_suffix('=').filter(|sign| least == ASSIGNMENT && !sign.is_empty());
-    Ok(Link { sign: sign.unwrap_or(token.text), position: token.position, operand: binary(c, least, brace)? })
+    Ok(Link { sign: sign.unwrap_or(token.text), span: token.span, operand: binary(c, least, brace)? })
 }
 
 fn range<'s>(c: &mut Cursor<'s>, mut ends: Vec<Expression<'s>>, brace: Brace) -> Result<Kind<'s>> {
@@ -121,11 +121,11 @@ fn range<'s>(c: &mut Cursor<'s>, mut ends: Vec<Expression<'s>>, brace: Brace) ->
 }
 
 fn prefixed<'s>(c: &mut Cursor<'s>, brace: Brace) -> Result<Kind<'s>> {
-    let (position, sign) = (c.peek().position, c.peek().text);
+    let (span, sign) = (c.peek().span, c.peek().text);
     match sign {
         ".." | "..=" => range(c, Vec::new(), brace),
         "-" | "!" | "*" | "&" | "&&" | "let" => prefix(c, brace),
-        _ => primary(c, brace).and_then(|kind| postfix(c, Expression { position, kind })),
+        _ => primary(c, brace).and_then(|kind| postfix(c, Expression { span, kind })),
     }
 }
 
@@ -145,7 +145,7 @@ fn prefix<'s>(c: &mut Cursor<'s>, brace: Brace) -> Result<Kind<'s>> {
 fn postfix<'s>(c: &mut Cursor<'s>, mut value: Expression<'s>) -> Result<Kind<'s>> {
     while among(c.peek().text, ". ( [ ?") {
         c.descend()?;
-        value = Expression { position: value.position, kind: suffix(c, Box::new(value))? };
+        value = Expression { span: value.span, kind: suffix(c, Box::new(value))? };
     }
     Ok(value.kind)
 }
@@ -222,19 +222,19 @@ fn macro_call<'s>(c: &mut Cursor<'s>, name: &'s str) -> Result<Kind<'s>> {
     if !among(name, known) {
         return Err(c.error(format!("the lab does not support the macro `{name}!`")));
     }
-    let position = c.advance().position;
+    let span = c.advance().span;
     match c.advance().text {
-        _ if name == "shared_array" => Ok(Kind::SharedArray(Box::new(Written { position, form: array(c)? }))),
+        _ if name == "shared_array" => Ok(Kind::SharedArray(Box::new(Written { span, form: array(c)? }))),
         "(" => Ok(Kind::Macro(name, c.list(")", expression)?)),
         open => Ok(Kind::Macro(name, c.list(if open == "[" { "]" } else { "}" }, expression)?)),
     }
 }
 
 fn field<'s>(c: &mut Cursor<'s>) -> Result<(&'s str, Expression<'s>)> {
-    let position = c.peek().position;
+    let span = c.peek().span;
     let name = if c.eat("..") { "" } else { c.name(KEYWORDS)? };
     if name.is_empty() || c.eat(":") {
         return Ok((name, expression(c)?));
     }
-    Ok((name, Expression { position, kind: Kind::Path(Box::new(Path::of(name))) }))
+    Ok((name, Expression { span, kind: Kind::Path(Box::new(Path::of(name))) }))
 }

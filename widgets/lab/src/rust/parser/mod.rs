@@ -9,14 +9,15 @@ use self::expressions::expression;
 use self::types::{eat_part, named, pattern, skip_bounds, ty, unit};
 use super::tree::{Access, Attributes, Definition, Form, Function, Item, Pattern, Shape, Written};
 use super::{KEYWORDS, lexer};
-use crate::error::{Position, Result};
+use crate::diagnostic::Result;
+use crate::source::Span;
 use crate::syntax::{Class, Cursor, among, integer};
 
 /// The tokens of the prelude, for which `is_readers` is false, have line 0.
 pub fn parse(source: &str, is_readers: bool) -> Result<Vec<Item<'_>>> {
     let mut cursor = lexer::tokens(source)?;
     if !is_readers {
-        cursor.tokens.iter_mut().for_each(|token| token.position = Position::default());
+        cursor.tokens.iter_mut().for_each(|token| token.span = Span::default());
     }
     items(&mut cursor)
 }
@@ -79,9 +80,9 @@ fn item<'s>(c: &mut Cursor<'s>, attributes: Attributes<'s>) -> Result<Item<'s>> 
     if !is_macro && !among(keyword, "fn const static struct enum union type use mod impl trait crate {") {
         return Err(c.expected("an item, such as `fn`, `const` or `use`"));
     }
-    let position = c.ahead(1).position;
+    let span = c.ahead(1).span;
     let mut item =
-        Item { names: Vec::new(), position, attributes, generics: Vec::new(), definition: Ok(Definition::Other) };
+        Item { names: Vec::new(), span, attributes, generics: Vec::new(), definition: Ok(Definition::Other) };
     item.definition = c.nested(|c| definition(c, &mut item, is_unsafe));
     if matches!(item.definition, Err(_) | Ok(Definition::Other)) {
         c.at = start;
@@ -104,7 +105,7 @@ fn definition<'s>(c: &mut Cursor<'s>, item: &mut Item<'s>, is_unsafe: bool) -> R
     let keyword = c.advance().text;
     let is_mutable = keyword == "static" && c.eat("mut");
     if among(keyword, "fn const static struct enum type mod") {
-        while item.names.is_empty() || (item.position.line == 0 && c.eat("|")) {
+        while item.names.is_empty() || (item.span.line == 0 && c.eat("|")) {
             item.names.push(c.name(KEYWORDS)?);
         }
     }
@@ -236,15 +237,15 @@ fn signature<'s>(c: &mut Cursor<'s>) -> Result<(Vec<(Pattern<'s>, Written<'s>)>,
 
 fn parameter<'s>(c: &mut Cursor<'s>) -> Result<(Pattern<'s>, Written<'s>)> {
     attributes(c)?;
-    let position = c.peek().position;
+    let span = c.peek().span;
     let Some(words) = (0..4).take_while(|&at| c.ahead(at).text != ":").find(|&at| c.ahead(at).text == "self") else {
         let pattern = pattern(c)?;
         return Ok((pattern, c.expect(":").and_then(|()| ty(c))?));
     };
     let (is_reference, is_mutable) = (c.is("&"), words > 0 && c.ahead(words - 1).text == "mut");
     c.at += words + 1;
-    let own = named("Self", position);
+    let own = named("Self", span);
     let access = Access { is_raw: false, is_mutable };
-    let ty = if is_reference { Written { position, form: Form::Pointer(access, Box::new(own)) } } else { own };
-    Ok((Pattern { position, shape: Shape::Name { name: "self", is_mutable: is_mutable && !is_reference } }, ty))
+    let ty = if is_reference { Written { span, form: Form::Pointer(access, Box::new(own)) } } else { own };
+    Ok((Pattern { span, shape: Shape::Name { name: "self", is_mutable: is_mutable && !is_reference } }, ty))
 }

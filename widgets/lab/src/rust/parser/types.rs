@@ -1,9 +1,10 @@
 //! Parses Rust's types, paths and patterns.
 
 use super::expressions::{expression, unary};
-use crate::error::{Position, Result};
+use crate::diagnostic::Result;
 use crate::rust::KEYWORDS;
 use crate::rust::tree::{Access, Expression, Form, Kind, Path, Pattern, Shape, Written};
+use crate::source::Span;
 use crate::syntax::{Class, Cursor, among};
 
 /// Takes a sign from the front of the next token, as one `>` from `>>`.
@@ -31,25 +32,25 @@ pub fn skip_bounds(c: &mut Cursor, ends: &str) {
     }
 }
 
-pub fn named(name: &str, position: Position) -> Written<'_> {
-    Written { position, form: Form::Path(Path::of(name)) }
+pub fn named(name: &str, span: Span) -> Written<'_> {
+    Written { span, form: Form::Path(Path::of(name)) }
 }
 
 pub fn unit<'s>(c: &Cursor<'s>) -> Written<'s> {
-    Written { position: c.peek().position, form: Form::Tuple(Vec::new()) }
+    Written { span: c.peek().span, form: Form::Tuple(Vec::new()) }
 }
 
 /// The type after a sign, if that sign comes next.
 pub fn optional_type<'s>(c: &mut Cursor<'s>, sign: &str) -> Result<Written<'s>> {
-    if c.eat(sign) { ty(c) } else { Ok(Written { position: c.peek().position, form: Form::Inferred }) }
+    if c.eat(sign) { ty(c) } else { Ok(Written { span: c.peek().span, form: Form::Inferred }) }
 }
 
 pub fn count<'s>(c: &mut Cursor<'s>, parse: fn(&mut Cursor<'s>) -> Result<Expression<'s>>) -> Result<Written<'s>> {
-    Ok(Written { position: c.peek().position, form: Form::Count(Box::new(parse(c)?)) })
+    Ok(Written { span: c.peek().span, form: Form::Count(Box::new(parse(c)?)) })
 }
 
 pub fn ty<'s>(c: &mut Cursor<'s>) -> Result<Written<'s>> {
-    Ok(Written { position: c.peek().position, form: c.nested(form)? })
+    Ok(Written { span: c.peek().span, form: c.nested(form)? })
 }
 
 fn form<'s>(c: &mut Cursor<'s>) -> Result<Form<'s>> {
@@ -125,15 +126,15 @@ fn arguments<'s>(c: &mut Cursor<'s>) -> Result<Vec<Written<'s>>> {
 
 /// A pattern that may have `|` in it.
 pub fn alternatives<'s>(c: &mut Cursor<'s>) -> Result<Pattern<'s>> {
-    let (position, mut all) = (c.peek().position, vec![pattern(c)?]);
+    let (span, mut all) = (c.peek().span, vec![pattern(c)?]);
     while c.eat("|") {
         all.push(pattern(c)?);
     }
-    Ok(if all.len() == 1 { all.remove(0) } else { Pattern { position, shape: Shape::Either(all) } })
+    Ok(if all.len() == 1 { all.remove(0) } else { Pattern { span, shape: Shape::Either(all) } })
 }
 
 pub fn pattern<'s>(c: &mut Cursor<'s>) -> Result<Pattern<'s>> {
-    Ok(Pattern { position: c.peek().position, shape: c.nested(shape)? })
+    Ok(Pattern { span: c.peek().span, shape: c.nested(shape)? })
 }
 
 fn shape<'s>(c: &mut Cursor<'s>) -> Result<Shape<'s>> {
@@ -157,7 +158,7 @@ fn shape<'s>(c: &mut Cursor<'s>) -> Result<Shape<'s>> {
 }
 
 fn named_shape<'s>(c: &mut Cursor<'s>) -> Result<Shape<'s>> {
-    let (position, path) = (c.peek().position, path(c, false)?);
+    let (span, path) = (c.peek().span, path(c, false)?);
     if c.eat("(") {
         Ok(Shape::Sequence(path.name(), c.list(")", alternatives)?))
     } else if c.eat("{") {
@@ -167,7 +168,7 @@ fn named_shape<'s>(c: &mut Cursor<'s>) -> Result<Shape<'s>> {
     } else if path.segments.len() == 1 && !c.peek().text.starts_with("..") {
         Ok(Shape::Name { name: path.name(), is_mutable: false })
     } else {
-        test(c, Expression { position, kind: Kind::Path(Box::new(path)) })
+        test(c, Expression { span, kind: Kind::Path(Box::new(path)) })
     }
 }
 

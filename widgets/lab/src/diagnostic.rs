@@ -1,0 +1,64 @@
+//! Errors and warnings as data: a place, what is wrong there, and how to mend it.
+
+use warpbook_model::text;
+
+use crate::error::{Error, Position};
+use crate::source::Span;
+
+/// A mistake in a source, or in the arguments given to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Where it is, unless it concerns the whole file or the launch.
+    pub span: Option<Span>,
+    /// The path of the span's file, unless that is the main file.
+    pub file: Option<String>,
+    /// What is wrong.
+    pub message: String,
+    /// How to mend it, where the message does not say.
+    pub hint: Option<String>,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
+
+impl Diagnostic {
+    pub(crate) fn at(span: Span, message: impl Into<String>) -> Self {
+        Self { span: Some(span), ..Self::general(message) }
+    }
+
+    pub(crate) fn general(message: impl Into<String>) -> Self {
+        Self { span: None, file: None, message: message.into(), hint: None }
+    }
+
+    pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(Diagnostic { span, file, mut message, hint }: Diagnostic) -> Self {
+        let mut position = span.filter(|span| span.line > 0).map(|Span { line, column, .. }| Position { line, column });
+        if let Some(hint) = hint {
+            message = format!("{message}: {hint}");
+        }
+        // A `Position` is in the main file, so a place in a header goes into the message.
+        if let Some(file) = file
+            && let Some(Position { line, column }) = position.take()
+        {
+            message = format!("{file}:{line}:{column}: {message}");
+        }
+        Self { position, message }
+    }
+}
+
+impl From<Error> for Diagnostic {
+    fn from(Error { position, message }: Error) -> Self {
+        let span = position.map(|Position { line, column }| Span { line, column, ..Span::START });
+        Self { span, ..Self::general(message) }
+    }
+}
+
+/// The known name that `name` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    text::nearest(name, known.into_iter().filter(|known| *known != name))
+}
