@@ -10,8 +10,12 @@ pub const RECURSION: usize = 24;
 pub const EXPANDED_TOKENS: usize = 1 << 20;
 /// The work of compiling, in units of about one comparison of names.
 pub const COMPILER_STEPS: u64 = 40_000_000;
-/// Instructions in a kernel once every call is inlined.
+/// Instructions in a kernel once every call is inlined, or in a host function.
 pub const INSTRUCTIONS: usize = 200_000;
+/// Instructions that the compiler may run to work out constants.
+pub const EVALUATED_INSTRUCTIONS: usize = 2_000_000;
+/// Arrays and structs in memory that a program declares, counting those of a function each time that it is inlined.
+pub const ARRAYS: usize = 1 << 18;
 /// Values that are alive at once in one thread, constants included.
 pub const REGISTERS: usize = 4096;
 /// Threads in a block, as on every current GPU.
@@ -28,6 +32,10 @@ pub const SHARED_BYTES: u64 = 227 << 10;
 pub const CONSTANT_BYTES: u64 = 64 << 10;
 /// Bytes of arrays and structs in one thread.
 pub const LOCAL_BYTES: u64 = 32 << 10;
+/// Bytes of arrays and structs in one host function.
+pub const HOST_LOCAL_BYTES: u64 = 8 << 20;
+/// Bytes of the host's global and static variables.
+pub const HOST_STATIC_BYTES: u64 = 256 << 20;
 /// Warp instructions in a run, unless [`Options::max_steps`](crate::Options::max_steps) says otherwise.
 pub const STEPS: u32 = 50_000_000;
 /// One block may take this fraction of those steps, so that an endless loop is stopped sooner.

@@ -2,6 +2,7 @@
 
 use warpbook_model::memory::WarpAccess;
 
+pub use crate::ir::FaultKind;
 use crate::ir::{Element, Scalar, Space};
 use crate::launch::WarpId;
 
@@ -174,42 +175,4 @@ pub struct Fault {
     pub address: Option<(String, i64)>,
     /// All of that in plain words, with what to do about it.
     pub message: String,
-}
-
-/// The sorts of fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FaultKind {
-    /// An access outside the array that its pointer came from.
-    OutOfBounds,
-    /// An access at an address that is not a multiple of its width.
-    Misaligned,
-    /// Two threads touch one address, at least one writes, and no barrier lies between them.
-    Race,
-    /// Threads wait for others that will never come.
-    Barrier,
-    /// A read of shared memory that no thread has written.
-    Uninitialized,
-    /// An integer division by zero.
-    Arithmetic,
-    /// The launch or the run is too large.
-    Limit,
-    /// The kernel's own assertion failed.
-    Assertion,
-}
-
-impl FaultKind {
-    /// The name that the JSON uses.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::OutOfBounds => "out-of-bounds",
-            Self::Misaligned => "misaligned",
-            Self::Race => "race",
-            Self::Barrier => "barrier",
-            Self::Uninitialized => "uninitialized",
-            Self::Arithmetic => "arithmetic",
-            Self::Limit => "limit",
-            Self::Assertion => "assertion",
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Memory: declaring arrays, and reading and writing through pointers and shaped views.
 
 use super::Scalar::{self, I64, U64};
-use super::{Array, Atomic, Binary, Builder, Element, Instruction, Mark, Op, Space, Special, Value, array_of, pointer};
+use super::{Array, Binary, Builder, Element, Op, Space, Special, Value, array_of, pointer};
 use crate::diagnostic::Result;
 use crate::launch::{Input, Parameter};
 use crate::limits;
@@ -43,24 +43,32 @@ impl Builder<'_> {
     /// Declares an array. One in global or constant memory starts as zeros, or as the argument of its name.
     pub fn array(&mut self, name: &str, space: Space, element: Element, shape: &[u64], align: u32) -> Result<View> {
         let align = match space {
-            Space::Global => BUFFER_ALIGNMENT,
+            Space::Global | Space::Managed => BUFFER_ALIGNMENT,
             // Code that reads a float array as vectors counts on this, and compilers oblige.
             _ if shape.iter().any(|&length| length > 1) => align.max(16).into(),
             _ => align.max(1).into(),
         };
-        let view = self.add_array(name, space, element, shape.to_vec(), align);
+        let mut view = self.add_array(name, space, element, shape.to_vec(), align);
         let (most, what) = match space {
-            Space::Global => (limits::GLOBAL_BYTES, "global memory"),
+            Space::Global | Space::Managed => (limits::GLOBAL_BYTES, "global memory"),
             Space::Shared => (limits::STATIC_SHARED_BYTES, "static shared memory"),
             Space::Constant => (limits::CONSTANT_BYTES, "constant memory"),
+            Space::Local if self.is_host() => (limits::HOST_LOCAL_BYTES, "arrays and structs on the stack"),
             Space::Local => (limits::LOCAL_BYTES, "arrays and structs in each thread"),
+            Space::Host => (limits::HOST_STATIC_BYTES, "global and static variables"),
         };
-        let top = self.tops[space as usize];
+        let top = *self.top(space);
         if top > most {
-            return Err(self.error(format!("with `{name}` the kernel has {top} bytes of {what}; the limit is {most}")));
+            let who = if self.is_host() || space == Space::Host { "program" } else { "kernel" };
+            return Err(self.error(format!("with `{name}` the {who} has {top} bytes of {what}; the limit is {most}")));
         }
-        self.program.static_shared_bytes = self.tops[Space::Shared as usize];
-        self.program.local_bytes = self.program.local_bytes.max(self.tops[Space::Local as usize]);
+        if self.program.arrays.len() > limits::ARRAYS {
+            return Err(self.error(format!("with `{name}` the code has more than {} arrays", limits::ARRAYS)));
+        }
+        self.draft.body.local_bytes = self.draft.body.local_bytes.max(self.draft.local_top);
+        if space == Space::Local && self.is_host() {
+            view.pointer = self.produce(Op::LocalAddress(self.program.arrays.len() as u32 - 1), U64, &[]);
+        }
         Ok(view)
     }
 
@@ -69,21 +77,41 @@ impl Builder<'_> {
         self.program.uses_constant_cache = true;
     }
 
-    /// If the code since the mark only stores constants at constant addresses, drops it and makes those the
-    /// arrays' first contents. Says whether it could.
-    pub fn initialise(&mut self, mark: Mark) -> bool {
-        let code = self.program.code.split_off(mark.0);
-        code.into_iter().all(|instruction| self.store_now(instruction).is_some())
+    /// Sets the first contents of an array that is neither local nor shared, from a constant pointer on. Bytes that
+    /// do not fit are left out.
+    pub fn set_contents(&mut self, pointer: Value, bytes: &[u8]) {
+        let Some((index, offset)) = pointer.constant().and_then(|pointer| self.place_of(pointer, 0)) else { return };
+        let array = &mut self.program.arrays[index];
+        if !matches!(array.space, Space::Local | Space::Shared) {
+            let end = array.bytes().min((offset + bytes.len()) as u64) as usize;
+            array.contents.resize(array.contents.len().max(end), 0);
+            array.contents[offset..end].copy_from_slice(&bytes[..end - offset]);
+        }
     }
 
-    fn store_now(&mut self, Instruction { op, inputs: [at, bits, ..], .. }: Instruction) -> Option<()> {
-        let (Op::Store(ty), at, bits) = (op, self.constant_in(at)?, self.constant_in(bits)?) else { return None };
-        let array = self.program.arrays.get_mut(array_of(at)).filter(|array| array.space != Space::Local)?;
-        let offset = at.wrapping_sub(pointer(array_of(at), array.start));
-        let end = offset.checked_add(ty.size().into()).filter(|&end| end <= array.bytes().min(limits::GLOBAL_BYTES))?;
-        array.contents.resize(array.contents.len().max(end as usize), 0);
-        ty.write(bits, &mut array.contents[offset as usize..]);
-        Some(())
+    /// Says that an array's contents never change, so that [`evaluate`](Self::evaluate) may read them.
+    pub fn mark_read_only(&mut self, pointer: Value) {
+        if let Some((index, _)) = pointer.constant().and_then(|pointer| self.place_of(pointer, 0)) {
+            let array = &mut self.program.arrays[index];
+            array.is_read_only = !matches!(array.space, Space::Local | Space::Shared);
+        }
+    }
+
+    /// The C string at a constant pointer into a read-only array.
+    pub fn text_at(&self, pointer: Value) -> Option<String> {
+        let (index, offset) = self.place_of(pointer.constant()?, 1)?;
+        let array = Some(&self.program.arrays[index]).filter(|array| array.is_read_only)?;
+        let text = array.contents.get(offset..).unwrap_or(&[]).split(|&byte| byte == 0).next()?;
+        Some(String::from_utf8_lossy(text).into_owned())
+    }
+
+    /// The array that holds `size` bytes at a pointer, and their offset in it.
+    pub(super) fn place_of(&self, at: u64, size: u64) -> Option<(usize, usize)> {
+        let index = array_of(at);
+        let array = self.program.arrays.get(index)?;
+        let offset = at.wrapping_sub(pointer(index, array.start));
+        // A buffer has its argument's size, which nothing has checked yet.
+        (offset.checked_add(size)? <= array.bytes().min(limits::HOST_STATIC_BYTES)).then_some((index, offset as usize))
     }
 
     /// Whether a pointer is a constant that points into a thread's own memory.
@@ -95,10 +123,9 @@ impl Builder<'_> {
     /// The block's dynamic shared memory. Every declaration of it starts at the same address.
     pub fn dynamic_shared(&mut self, name: &str, element: Element) -> View {
         let element_size = element.size;
-        let index = *self.program.dynamic_shared.get_or_insert(self.program.arrays.len());
+        let index = *self.draft.body.dynamic_shared.get_or_insert(self.program.arrays.len());
         if index == self.program.arrays.len() {
-            let (name, contents) = (name.into(), Vec::new());
-            self.program.arrays.push(Array { name, space: Space::Shared, element, shape: vec![0], start: 0, contents });
+            self.push_array(name, Space::Shared, element, vec![0], 0);
         }
         let bytes = self.special(Special::DynamicSharedBytes);
         let bytes = self.convert(bytes, I64);
@@ -108,26 +135,48 @@ impl Builder<'_> {
 
     /// The local memory in use. Pass it to [`free_locals`](Self::free_locals) where a scope ends.
     pub fn locals(&self) -> u64 {
-        self.tops[Space::Local as usize]
+        self.draft.local_top
     }
 
     /// Lets later local arrays take the place of those declared since [`locals`](Self::locals) gave `top`.
     pub fn free_locals(&mut self, top: u64) {
-        self.tops[Space::Local as usize] = top;
+        self.draft.local_top = top;
+    }
+
+    /// The first free address of a space.
+    fn top(&mut self, space: Space) -> &mut u64 {
+        match space {
+            Space::Global | Space::Managed => &mut self.tops[0],
+            Space::Constant => &mut self.tops[1],
+            Space::Host => &mut self.tops[2],
+            Space::Shared => &mut self.draft.body.static_shared_bytes,
+            Space::Local => &mut self.draft.local_top,
+        }
     }
 
     fn add_array(&mut self, name: &str, space: Space, element: Element, shape: Vec<u64>, align: u64) -> View {
-        let start = self.tops[space as usize].checked_next_multiple_of(align).unwrap_or(u64::MAX);
+        let start = self.top(space).checked_next_multiple_of(align).unwrap_or(u64::MAX);
         let view = View {
             name: name.into(),
             pointer: Value::from_bits(U64, pointer(self.program.arrays.len(), start)),
             element_size: element.size,
             shape: shape.iter().map(|&length| Value::from_bits(I64, length)).collect(),
         };
-        let array = Array { name: name.into(), space, element, shape, start, contents: Vec::new() };
-        self.tops[space as usize] = start.saturating_add(array.bytes());
-        self.program.arrays.push(array);
+        let bytes = self.push_array(name, space, element, shape, start);
+        *self.top(space) = start.saturating_add(bytes);
         view
+    }
+
+    /// Gives the new array's size in bytes.
+    fn push_array(&mut self, name: &str, space: Space, element: Element, shape: Vec<u64>, start: u64) -> u64 {
+        if matches!(space, Space::Shared | Space::Local) {
+            self.draft.body.arrays.push(self.program.arrays.len());
+        }
+        let (name, contents, span) = (name.into(), Vec::new(), self.span);
+        let array = Array { name, space, element, shape, start, contents, is_read_only: false, span };
+        let bytes = array.bytes();
+        self.program.arrays.push(array);
+        bytes
     }
 
     /// The pointer `index` elements of `size` bytes further on. The index may be of any integer type.
@@ -163,9 +212,13 @@ impl Builder<'_> {
         self.emit(Op::Store(value.ty), 0, &[pointer, value]);
     }
 
-    /// Copies a struct, in pieces as wide as its alignment up to 16 bytes.
+    /// Copies a struct. A kernel does so in pieces as wide as its alignment, up to 16 bytes.
     pub fn copy(&mut self, to: Value, from: Value, size: u32, align: u32) -> Result<()> {
-        let width = align.clamp(1, 16);
+        if self.is_host() {
+            self.emit(Op::Copy(size), 0, &[to, from]);
+            return Ok(());
+        }
+        let width = 1 << align.clamp(1, 16).ilog2();
         for piece in 0..size / width {
             let piece = Value::integer(I64, piece.into());
             let pointers = [self.offset(to, piece, width), self.offset(from, piece, width)];
@@ -173,10 +226,5 @@ impl Builder<'_> {
             self.check_size()?;
         }
         Ok(())
-    }
-
-    /// Gives the value that memory held before. Only `CompareExchange` has an `expected` value.
-    pub fn atomic(&mut self, op: Atomic, pointer: Value, operand: Value, expected: Option<Value>) -> Value {
-        self.produce(Op::Atomic(op, operand.ty), operand.ty, &[pointer, operand, expected.unwrap_or(operand)])
     }
 }

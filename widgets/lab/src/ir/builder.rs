@@ -1,15 +1,16 @@
-//! Writes a kernel's instructions, folding constants as it goes: values, variables and operations.
+//! Writes instructions, folding constants as it goes: values, variables and operations.
 //!
 //! The builder checks no types. A front end converts operands by its own language's rules first.
 
-use std::collections::BTreeMap;
-
-use super::Scalar::{self, Bool, U32};
-use super::{Binary, Collective, Format, Instruction, Op, Piece, Preset, Program, Register, Special, Unary, optimise};
+use super::Scalar::{self, Bool};
+use super::bodies::Draft;
+use super::{Binary, Unary};
+use super::{
+    FaultKind, InlinedCall, Instruction, Location, NamedVariable, Op, OperandLists, Preset, Program, Register,
+};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::launch::{Argument, Input, Parameter};
 use crate::limits;
-use crate::report::FaultKind;
 use crate::source::Span;
 
 /// A result that never changes. It may be used wherever every path to the use has computed it.
@@ -17,19 +18,13 @@ use crate::source::Span;
 pub struct Value {
     /// Pointers are `U64`.
     pub ty: Scalar,
-    pub(super) source: Source,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
-    Constant(u64),
-    Register(Register),
+    pub(super) location: Location,
 }
 
 impl Value {
     /// A constant with these bits, cut down to the type.
     pub fn from_bits(ty: Scalar, bits: u64) -> Self {
-        Self { ty, source: Source::Constant(ty.wrap(bits)) }
+        Self { ty, location: Location::Constant(ty.wrap(bits)) }
     }
 
     /// A whole number as a constant of any type.
@@ -48,9 +43,9 @@ impl Value {
 
     /// Its bits, if it is a constant. Those of a signed integer are sign-extended.
     pub fn constant(self) -> Option<u64> {
-        match self.source {
-            Source::Constant(bits) => Some(bits),
-            Source::Register(_) => None,
+        match self.location {
+            Location::Constant(bits) => Some(bits),
+            Location::Register(_) => None,
         }
     }
 }
@@ -64,27 +59,28 @@ pub struct Variable {
 
 /// A point in the code, to which the builder can go back.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark(pub(super) usize, Register);
+pub struct Mark {
+    pub(super) code: usize,
+    pub(super) registers: Register,
+    pub(super) arrays: usize,
+    variables: usize,
+}
 
-/// A kernel under construction.
+/// A program under construction.
 pub struct Builder<'a> {
-    /// The source position of the instructions and errors to come. Set it before each operation.
+    /// The source of the instructions and errors to come. Set it before each operation.
     pub span: Span,
     pub(super) arguments: &'a [Argument],
     pub(super) program: Program,
-    /// What each register holds at the start, if anything.
-    presets: Vec<Option<Preset>>,
-    constants: BTreeMap<u64, Register>,
-    specials: Vec<(Special, Value)>,
-    /// Where each label stands.
-    pub(super) labels: Vec<u32>,
-    /// The first free address of each space.
-    pub(super) tops: [u64; 4],
+    /// The kernel or function that is being written.
+    pub(super) draft: Draft,
+    /// The first free address of global, constant and host memory.
+    pub(super) tops: [u64; 3],
     depth: u32,
     /// Grows with every instruction and level entered, and never goes back, so that it bounds compile time.
     work: usize,
     /// The instructions that [`evaluate`](Self::evaluate) may still run.
-    evaluations: usize,
+    pub(super) evaluations: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -94,31 +90,15 @@ impl<'a> Builder<'a> {
             span: Span::default(),
             arguments,
             program: Program::default(),
-            presets: vec![Some(Preset::Constant(0))],
-            constants: BTreeMap::from([(0, 0)]),
-            specials: Vec::new(),
-            labels: Vec::new(),
-            tops: [0; 4],
+            draft: Draft::new(false),
+            tops: [0; 3],
             depth: 0,
             work: 0,
-            evaluations: 4 * limits::INSTRUCTIONS,
+            evaluations: limits::EVALUATED_INSTRUCTIONS,
         }
     }
 
-    /// Ends the kernel, which the source names and declares at `position`.
-    pub fn finish(mut self, name: &str, span: Span) -> Result<Program> {
-        self.exit();
-        self.span = span;
-        self.check_size()?;
-        (self.program.name, self.program.span) = (name.into(), span);
-        optimise::finish(&mut self.program, &self.presets, &self.labels);
-        if self.program.registers > limits::REGISTERS {
-            return Err(self.error(format!("the kernel holds more than {} values at once", limits::REGISTERS)));
-        }
-        Ok(self.program)
-    }
-
-    /// An error at the present position.
+    /// An error at the present span.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::at(self.span, message)
     }
@@ -137,11 +117,11 @@ impl<'a> Builder<'a> {
         self.depth -= 1;
     }
 
-    /// Fails if the kernel has grown too large.
+    /// Fails if the code has grown too large.
     pub fn check_size(&self) -> Result<()> {
-        if self.program.code.len() > limits::INSTRUCTIONS || self.work > 8 * limits::INSTRUCTIONS {
-            let most = limits::INSTRUCTIONS;
-            return Err(self.error(format!("with its calls inlined, the kernel has more than {most} instructions")));
+        if self.draft.body.code.len() > limits::INSTRUCTIONS || self.work > 8 * limits::INSTRUCTIONS {
+            let (what, most) = (if self.is_host() { "function" } else { "kernel" }, limits::INSTRUCTIONS);
+            return Err(self.error(format!("with its calls inlined, the {what} has more than {most} instructions")));
         }
         Ok(())
     }
@@ -154,17 +134,8 @@ impl<'a> Builder<'a> {
     /// Declares a parameter that takes a number.
     pub fn scalar_parameter(&mut self, name: &str, ty: Scalar) -> Value {
         self.program.parameters.push(Parameter { name: name.into(), is_buffer: Some(false), element: Some(ty) });
-        let register = self.allocate(Some(Preset::Parameter(self.program.parameters.len() - 1)));
-        Value { ty, source: Source::Register(register) }
-    }
-
-    pub fn special(&mut self, special: Special) -> Value {
-        if let Some(known) = self.specials.iter().find(|known| known.0 == special) {
-            return known.1;
-        }
-        let value = Value { ty: U32, source: Source::Register(self.allocate(Some(Preset::Special(special)))) };
-        self.specials.push((special, value));
-        value
+        self.draft.body.parameter_count = self.program.parameters.len();
+        self.preset(Preset::Parameter(self.program.parameters.len() - 1), ty)
     }
 
     /// A variable that lives from here to its last use.
@@ -182,7 +153,11 @@ impl<'a> Builder<'a> {
 
     /// What the variable holds now. Later assignments do not change the value.
     pub fn get(&mut self, variable: Variable) -> Value {
-        self.produce(Op::Move, variable.ty, &[Value { ty: variable.ty, source: Source::Register(variable.register) }])
+        self.produce(
+            Op::Move,
+            variable.ty,
+            &[Value { ty: variable.ty, location: Location::Register(variable.register) }],
+        )
     }
 
     pub fn set(&mut self, variable: Variable, value: Value) {
@@ -222,26 +197,6 @@ impl<'a> Builder<'a> {
         self.compute(Op::Unary(Unary::Wrap, to), to, &[a])
     }
 
-    /// Waits for the block, and gives the number of its threads in which `vote` is true, as an `I32`.
-    pub fn barrier(&mut self, vote: Value) -> Value {
-        self.produce(Op::Barrier, Scalar::I32, &[vote])
-    }
-
-    /// An operation among the lanes of `mask`. `operands` are the value and then, for a shuffle, the lane or
-    /// distance and the width. `All` and `Any` give a `Bool`, and `Ballot` and `Match` a `U32`.
-    pub fn collective(&mut self, kind: Collective, mask: Value, operands: &[Value]) -> Value {
-        let ty = match kind {
-            Collective::All | Collective::Any => Bool,
-            Collective::Ballot | Collective::Match => U32,
-            _ => operands.first().map_or(U32, |value| value.ty),
-        };
-        self.produce(Op::Collective(kind), ty, &[&[mask], operands].concat())
-    }
-
-    pub fn active_mask(&mut self) -> Value {
-        self.produce(Op::ActiveMask, U32, &[])
-    }
-
     /// A fault for any thread that gets here. The message follows "thread … of block … ".
     pub fn fail(&mut self, kind: FaultKind, message: &str) {
         let text = self.text(message);
@@ -257,66 +212,58 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Prints each text followed by its value, and then `end`.
-    pub fn print(&mut self, parts: &[(String, Value, Format)], end: &str) {
-        let parts = parts.iter().map(|(text, value, format)| (text.as_str(), Some((*value, *format))));
-        for (text, shown) in parts.chain([(end, None)]) {
-            let value = shown.map(|(value, format)| (value.ty, format));
-            self.program.pieces.push(Piece { text: text.into(), value, is_last: shown.is_none() });
-            self.emit(Op::Print(self.program.pieces.len() as u32 - 1), 0, shown.map(|shown| shown.0).as_slice());
-        }
+    /// Tells a debugger what the source calls a variable, which it declares at the present span.
+    pub fn name_variable(&mut self, name: &str, variable: Variable) {
+        self.name_value(name, Value { ty: variable.ty, location: Location::Register(variable.register) });
+    }
+
+    /// The same for a variable that never changes.
+    pub fn name_value(&mut self, name: &str, Value { ty, location }: Value) {
+        let (here, span, call) = (self.draft.body.code.len() as u32, self.span, self.draft.call);
+        self.draft.body.variables.push(NamedVariable {
+            name: name.into(),
+            ty,
+            location,
+            range: here..here,
+            span,
+            call,
+        });
+    }
+
+    /// What follows, up to [`leave_call`](Self::leave_call), is the code of a function called at the present span.
+    pub fn enter_call(&mut self, function: &str) {
+        let calls = &mut self.draft.body.calls;
+        calls.push(InlinedCall { function: function.into(), span: self.span, caller: self.draft.call });
+        self.draft.call = Some(calls.len() as u32 - 1);
+    }
+
+    pub fn leave_call(&mut self) {
+        self.draft.call = self.draft.call.and_then(|call| self.draft.body.calls[call as usize].caller);
     }
 
     pub fn mark(&self) -> Mark {
-        Mark(self.program.code.len(), self.presets.len() as Register)
+        Mark {
+            code: self.draft.body.code.len(),
+            registers: self.draft.presets.len() as Register,
+            arrays: self.program.arrays.len(),
+            variables: self.draft.body.variables.len(),
+        }
     }
 
     /// Drops the code written since the mark, as when only its type was wanted. Its values must not be used.
     pub fn discard(&mut self, mark: Mark) {
-        self.program.code.truncate(mark.0);
+        self.draft.body.code.truncate(mark.code);
+        self.draft.body.variables.truncate(mark.variables);
     }
 
     /// Whether the code written since the mark changes memory or an older variable.
     pub fn has_effects(&self, mark: Mark) -> bool {
-        let stores = |op| matches!(op, Op::Store(_) | Op::Copy(_) | Op::Atomic(..));
-        self.program.code[mark.0..].iter().any(|it| stores(it.op) || (1..mark.1).contains(&it.output))
-    }
-
-    /// Runs the code written since the mark, loops and all. If it needs nothing but constants, drops it and
-    /// gives `value` as a constant.
-    pub fn evaluate(&mut self, mark: Mark, value: Value) -> Option<Value> {
-        let mut values = [value];
-        self.evaluate_all(mark, &mut values).map(|()| values[0])
-    }
-
-    /// Like [`evaluate`](Self::evaluate), for several values, which it replaces.
-    pub fn evaluate_all(&mut self, mark: Mark, values: &mut [Value]) -> Option<()> {
-        let (mut known, mut next) = (BTreeMap::new(), mark.0);
-        while let Some(&Instruction { op, output, inputs, .. }) = self.program.code.get(next) {
-            self.evaluations = self.evaluations.checked_sub(1)?;
-            let [a, b, c, d] = inputs.map(|input| self.constant_in(input).or(known.get(&input).copied()));
-            next = match op {
-                Op::Branch(when, _) if (a? != 0) != when => next + 1,
-                Op::Jump(label) | Op::Branch(_, label) => self.labels[label as usize] as usize,
-                // If an older variable changes, the code is needed.
-                _ if output < mark.1 => return None,
-                _ => {
-                    known.insert(output, op.compute([a?, b?, c?, d?])?);
-                    next + 1
-                }
-            };
-        }
-        for value in values {
-            if let Source::Register(register) = value.source {
-                *value = Value::from_bits(value.ty, *known.get(&register)?);
-            }
-        }
-        self.discard(mark);
-        Some(())
-    }
-
-    pub(super) fn constant_in(&self, register: Register) -> Option<u64> {
-        if let Some(Preset::Constant(bits)) = self.presets[register as usize] { Some(bits) } else { None }
+        let stores = |op| {
+            matches!(op, Op::Store(_) | Op::VolatileStore(_) | Op::Copy(_) | Op::Atomic(..) | Op::PairedAtomic(..))
+                || matches!(op, Op::Call | Op::Service(_))
+        };
+        let is_older = |register| (1..mark.registers).contains(&register);
+        self.draft.body.code[mark.code..].iter().any(|it| stores(it.op) || it.writes().any(is_older))
     }
 
     pub(super) fn text(&mut self, text: &str) -> u32 {
@@ -337,7 +284,7 @@ impl<'a> Builder<'a> {
     pub(super) fn produce(&mut self, op: Op, ty: Scalar, inputs: &[Value]) -> Value {
         let register = self.allocate(None);
         self.emit(op, register, inputs);
-        Value { ty, source: Source::Register(register) }
+        Value { ty, location: Location::Register(register) }
     }
 
     pub(super) fn emit(&mut self, op: Op, output: Register, values: &[Value]) {
@@ -346,22 +293,41 @@ impl<'a> Builder<'a> {
             *input = self.register(*value);
         }
         self.work += 1;
-        self.program.code.push(Instruction { op, output, inputs, line: self.span.line });
+        let (span, call) = (self.span, self.draft.call);
+        self.draft.body.code.push(Instruction { op, output, inputs, lists: None, span, call });
+    }
+
+    /// Writes an operation that takes a list after its fixed inputs, and gives a result of each type. The first
+    /// result is the instruction's `output`.
+    pub(super) fn produce_many(&mut self, op: Op, fixed: &[Value], list: &[Value], types: &[Scalar]) -> Vec<Value> {
+        let inputs = list.iter().map(|&value| self.register(value)).collect();
+        let results: Vec<_> = types.iter().map(|_| self.allocate(None)).collect();
+        self.emit(op, results.first().copied().unwrap_or(0), fixed);
+        if let Some(instruction) = self.draft.body.code.last_mut() {
+            let outputs = results.iter().skip(1).copied().collect();
+            instruction.lists = Some(Box::new(OperandLists { inputs, outputs }));
+        }
+        types.iter().zip(results).map(|(&ty, register)| Value { ty, location: Location::Register(register) }).collect()
+    }
+
+    /// A new register that holds something from the start.
+    pub(super) fn preset(&mut self, preset: Preset, ty: Scalar) -> Value {
+        Value { ty, location: Location::Register(self.allocate(Some(preset))) }
     }
 
     fn register(&mut self, value: Value) -> Register {
-        match value.source {
-            Source::Register(register) => register,
-            Source::Constant(bits) => self.constants.get(&bits).copied().unwrap_or_else(|| {
+        match value.location {
+            Location::Register(register) => register,
+            Location::Constant(bits) => self.draft.constants.get(&bits).copied().unwrap_or_else(|| {
                 let register = self.allocate(Some(Preset::Constant(bits)));
-                self.constants.insert(bits, register);
+                self.draft.constants.insert(bits, register);
                 register
             }),
         }
     }
 
     fn allocate(&mut self, preset: Option<Preset>) -> Register {
-        self.presets.push(preset);
-        self.presets.len() as Register - 1
+        self.draft.presets.push(preset);
+        self.draft.presets.len() as Register - 1
     }
 }

@@ -22,13 +22,13 @@ pub struct Loop {
 
 impl Builder<'_> {
     pub fn label(&mut self) -> Label {
-        self.labels.push(u32::MAX);
-        Label(self.labels.len() as u32 - 1)
+        self.draft.labels.push(u32::MAX);
+        Label(self.draft.labels.len() as u32 - 1)
     }
 
     /// Puts the label here. Lanes that jumped to it wait here for the rest.
     pub fn place(&mut self, label: Label) {
-        self.labels[label.0 as usize] = self.program.code.len() as u32;
+        self.draft.labels[label.0 as usize] = self.draft.body.code.len() as u32;
     }
 
     pub fn jump(&mut self, label: Label) {
@@ -42,11 +42,6 @@ impl Builder<'_> {
             Some(_) => {}
             None => self.emit(Op::Branch(when, label.0), 0, &[condition]),
         }
-    }
-
-    /// Ends the thread.
-    pub fn exit(&mut self) {
-        self.emit(Op::Exit, 0, &[]);
     }
 
     /// What follows runs where the condition holds. `a && b` is an `if` that sets a variable.

@@ -82,7 +82,7 @@ impl Machine<'_> {
 
     /// The lanes take their turns in order, and leave the old values in the spare register.
     pub(super) fn atomic(&mut self, warp: &mut Warp, at: usize, op: Atomic, ty: Scalar) -> Step {
-        let [pointers, operands, expected, _] = self.program.code[at].inputs.map(|input| input as usize);
+        let [pointers, operands, expected, _] = self.program.kernels[0].code[at].inputs.map(|input| input as usize);
         let request = Request { at, pointers, width: ty.size(), touch: Touch::Atomic };
         self.for_each_array(warp, request, &mut |machine, warp, index, mask| {
             machine.check_writable(warp, request, index, mask)?;
@@ -99,7 +99,7 @@ impl Machine<'_> {
 
     /// Calls `visit` with each array that the running lanes point into and its lanes, then counts the cost.
     fn for_each_array(&mut self, warp: &mut Warp, request: Request, visit: &mut Visit) -> Step {
-        let (mut left, mut by_space) = (warp.mask, [0; 4]);
+        let (mut left, mut by_space) = (warp.mask, [0; 6]);
         while left != 0 {
             let (index, mask) = self.locate(warp, request, left)?;
             visit(self, warp, index, mask)?;

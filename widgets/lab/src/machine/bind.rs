@@ -26,8 +26,8 @@ pub fn parameters(program: &Program, arguments: &[Argument]) -> Result<Vec<u64>>
         let is_variable = program.arrays.iter().any(|array| takes_argument(array) && array.name == *name);
         if !is_variable && !names().any(|known| known == name) {
             let known = if program.parameters.is_empty() { "none".into() } else { listed(names()) };
-            let message = format!("`{}` has no parameter `{name}`: it takes {known}", program.name);
-            return Err(Diagnostic::at(program.span, message));
+            let message = format!("`{}` has no parameter `{name}`: it takes {known}", program.kernels[0].name);
+            return Err(Diagnostic::at(program.kernels[0].span, message));
         }
     }
     let bind = |parameter: &Parameter| bind(parameter, find(arguments, &parameter.name));
@@ -36,7 +36,7 @@ pub fn parameters(program: &Program, arguments: &[Argument]) -> Result<Vec<u64>>
         .iter()
         .map(bind)
         .collect::<std::result::Result<_, _>>()
-        .map_err(|m| Diagnostic::at(program.span, m))
+        .map_err(|m| Diagnostic::at(program.kernels[0].span, m))
 }
 
 fn bind(parameter: &Parameter, input: Option<&Input>) -> std::result::Result<u64, String> {
@@ -63,24 +63,24 @@ fn encode(name: &str, number: &Input, ty: Scalar) -> std::result::Result<u64, St
 }
 
 pub fn dynamic_shared_bytes(program: &Program, launch: &Launch) -> u64 {
-    launch.shared_bytes.map_or(limits::STATIC_SHARED_BYTES - program.static_shared_bytes, u64::from)
+    launch.shared_bytes.map_or(limits::STATIC_SHARED_BYTES - program.kernels[0].static_shared_bytes, u64::from)
 }
 
 /// Every array as it is when the kernel starts.
 pub fn regions(program: &Program, launch: &Launch, arguments: &[Argument]) -> Result<Vec<Region>> {
-    let widths = program.code.iter().map(|instruction| match instruction.op {
-        Op::Load(ty) | Op::Store(ty) | Op::Atomic(_, ty) => ty.size(),
+    let widths = program.kernels[0].code.iter().map(|instruction| match instruction.op {
+        Op::Load(ty) | Op::VolatileLoad(ty) | Op::Store(ty) | Op::VolatileStore(ty) | Op::Atomic(_, ty, _) => ty.size(),
         Op::Copy(width) => width,
         _ => 4,
     });
     let shift = widths.fold(4, u32::min).ilog2();
     let region = |(index, array): (usize, &Array)| {
-        let is_dynamic = program.dynamic_shared == Some(index);
+        let is_dynamic = program.kernels[0].dynamic_shared == Some(index);
         let length = if is_dynamic { dynamic_shared_bytes(program, launch) } else { array.bytes() };
         let mut bytes = vec![0; if array.space == Space::Local { 0 } else { length as usize }];
         bytes[..array.contents.len()].copy_from_slice(&array.contents);
         if let Some(input) = find(arguments, &array.name).filter(|_| takes_argument(array)) {
-            fill(array, input, &mut bytes).map_err(|message| Diagnostic::at(program.span, message))?;
+            fill(array, input, &mut bytes).map_err(|message| Diagnostic::at(program.kernels[0].span, message))?;
         }
         let shadow = Shadow::new(bytes.len(), shift);
         Ok(Region { space: array.space, origin: pointer(index, array.start), length, bytes, shadow })

@@ -12,7 +12,7 @@ impl Machine<'_> {
     pub(super) fn release_collectives(&mut self, warp: &mut Warp) -> Step {
         let mut index = 0;
         while let Some(group) = warp.at_collective.get(index) {
-            let op = self.program.code[group.at].op;
+            let op = self.program.kernels[0].code[group.at].op;
             let arrived = self.complete_lanes(warp, op);
             if let (Op::Collective(kind), 1..) = (op, arrived) {
                 self.exchange(warp, kind, arrived)?;
@@ -27,7 +27,7 @@ impl Machine<'_> {
 
     /// The lanes that wait at an operation of this kind and need nobody but one another.
     fn complete_lanes(&self, warp: &Warp, op: Op) -> u32 {
-        let groups = || warp.at_collective.iter().filter(|group| self.program.code[group.at].op == op);
+        let groups = || warp.at_collective.iter().filter(|group| self.program.kernels[0].code[group.at].op == op);
         let mut arrived = groups().fold(0, |mask, group| mask | group.mask);
         while arrived != warp.alive {
             let before = arrived;
@@ -45,13 +45,14 @@ impl Machine<'_> {
 
     /// The mask that each lane of a waiting group gave.
     pub(super) fn members<'w>(&self, warp: &'w Warp, group: Group) -> &'w Lanes {
-        &warp.registers[self.program.code[group.at].inputs[0] as usize]
+        &warp.registers[self.program.kernels[0].code[group.at].inputs[0] as usize]
     }
 
     fn exchange(&mut self, warp: &mut Warp, kind: Collective, arrived: u32) -> Step {
         let (mut values, mut members) = ([0; LANES], [0; LANES]);
         for group in &warp.at_collective {
-            let [mask, value, ..] = self.program.code[group.at].inputs.map(|input| &warp.registers[input as usize]);
+            let [mask, value, ..] =
+                self.program.kernels[0].code[group.at].inputs.map(|input| &warp.registers[input as usize]);
             for lane in lanes(group.mask & arrived) {
                 (values[lane], members[lane]) = (value[lane], mask[lane] as u32 & arrived);
             }
@@ -72,7 +73,7 @@ impl Machine<'_> {
 
     /// Gives each lane of a group its result.
     fn deliver(&mut self, warp: &mut Warp, kind: Collective, group: Group, values: &Lanes, members: &[u32]) -> Step {
-        let instruction = &self.program.code[group.at];
+        let instruction = &self.program.kernels[0].code[group.at];
         let [_, _, operand, width] = instruction.inputs.map(|input| input as usize);
         let voters = (0..LANES).fold(0, |mask, lane| mask | u32::from(values[lane] != 0) << lane);
         for lane in lanes(group.mask) {

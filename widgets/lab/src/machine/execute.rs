@@ -22,14 +22,14 @@ impl Machine<'_> {
 
     /// Runs the warp's present lanes until they part, wait, return or catch up with others at `meeting`.
     fn run_group(&mut self, warp: &mut Warp, mut at: usize, meeting: usize, held: &mut [Lanes; 2]) -> Step {
-        let (code, mask) = (&self.program.code[..], warp.mask);
+        let (code, mask) = (&self.program.kernels[0].code[..], warp.mask);
         let active = u64::from(mask.count_ones());
         while at < meeting {
             let instruction = &code[at];
             self.steps += 1;
             self.tally.issue(at, active);
             at = match instruction.op {
-                Op::Jump(_) | Op::Exit if self.steps > self.step_limit => {
+                Op::Jump(_) | Op::Exit | Op::End if self.steps > self.step_limit => {
                     return Err(self.out_of_steps(warp.site(Group { at, mask })));
                 }
                 Op::Jump(target) => target as usize,
@@ -43,7 +43,7 @@ impl Machine<'_> {
                     }
                     if taken == 0 { at + 1 } else { target as usize }
                 }
-                Op::Exit => {
+                Op::Exit | Op::End => {
                     warp.alive &= !mask;
                     return self.release_collectives(warp);
                 }
@@ -71,16 +71,16 @@ impl Machine<'_> {
         let [a, b, c, _] = instruction.inputs.map(|register| register as usize);
         let (mask, registers) = (warp.mask, &warp.registers);
         match instruction.op {
-            Op::Load(ty) => {
+            Op::Load(ty) | Op::VolatileLoad(ty) => {
                 self.load(warp, at, a, ty, &mut held[..1])?;
                 *warp.spare = held[0];
             }
-            Op::Store(ty) => {
+            Op::Store(ty) | Op::VolatileStore(ty) => {
                 held[0] = *registers[b];
                 return self.store(warp, at, a, ty, &held[..1]);
             }
             Op::Copy(width) => return self.copy(warp, at, (a, b), width, held),
-            Op::Atomic(op, ty) => self.atomic(warp, at, op, ty)?,
+            Op::Atomic(op, ty, _) => self.atomic(warp, at, op, ty)?,
             Op::CheckIndex(text) => return self.check_index(warp, at, (a, b), text),
             Op::Fail(kind, text) => {
                 return Err(self.stop(kind, warp.site(Group { at, mask }), &self.program.texts[text as usize]));
@@ -89,6 +89,9 @@ impl Machine<'_> {
                 self.printer.print(&self.program.pieces[piece as usize], &registers[a], mask);
                 return Ok(());
             }
+            Op::Fence(_) | Op::Forget(_) => return Ok(()),
+            Op::Undefined(ty, _) => *warp.spare = [ty.wrap(u64::MAX); LANES],
+            Op::Clock => *warp.spare = [self.steps << 10; LANES],
             Op::ActiveMask => *warp.spare = [mask.into(); LANES],
             op => {
                 if matches!(op, Op::Binary(op, ty) if op.divides(ty))

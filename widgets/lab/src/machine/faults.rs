@@ -15,7 +15,7 @@ pub fn oversized(program: &Program, launch: &Launch) -> Option<Fault> {
     let threads = product(launch.grid).saturating_mul(product(launch.block));
     let global = program.arrays.iter().filter(|array| array.space == Space::Global);
     let global = global.map(|array| array.bytes()).fold(0, u64::saturating_add);
-    let shared = program.static_shared_bytes + u64::from(launch.shared_bytes.unwrap_or(0));
+    let shared = program.kernels[0].static_shared_bytes + u64::from(launch.shared_bytes.unwrap_or(0));
     let checks = [
         (product(launch.block), limits::BLOCK_THREADS, "threads in a block", "a GPU"),
         (launch.block[2].into(), 64, "threads along a block's z", "a GPU"),
@@ -29,7 +29,7 @@ pub fn oversized(program: &Program, launch: &Launch) -> Option<Fault> {
         None if threads == 0 => "the launch has no threads: each size must be 1 or more".into(),
         None => return None,
     };
-    let line = program.span.line;
+    let line = program.kernels[0].span.line;
     Some(Fault { kind: FaultKind::Limit, line, other_line: None, thread: None, address: None, message })
 }
 
@@ -52,7 +52,7 @@ impl Machine<'_> {
     }
 
     fn line(&self, at: usize) -> u32 {
-        self.program.code[at].line
+        self.program.kernels[0].code[at].span.line
     }
 
     fn fault(&self, kind: FaultKind, site: Site, what: &str) -> Fault {
@@ -104,7 +104,7 @@ impl Machine<'_> {
             Some((region, _)) if pointer < region.origin => ", before the array's start: test the index first".into(),
             Some((region, array)) if pointer - region.origin + width > region.length => {
                 let (elements, bytes) = (region.length / u64::from(array.element.size.max(1)), region.length);
-                let is_dynamic = self.program.dynamic_shared == Some(index);
+                let is_dynamic = self.program.kernels[0].dynamic_shared == Some(index);
                 let fix = if is_dynamic { "launch with more dynamic shared memory" } else { "test the index first" };
                 format!(", past the end of its {elements} elements ({bytes} bytes): {fix}")
             }

@@ -75,7 +75,7 @@ struct Machine<'a> {
 pub fn run(program: &Program, launch: &Launch, arguments: &[Argument], options: &Options) -> Result<Report> {
     let parameters = bind::parameters(program, arguments)?;
     if let Some(fault) = faults::oversized(program, launch) {
-        return Ok(Report { kernel: program.name.clone(), faults: vec![fault], ..Report::default() });
+        return Ok(Report { kernel: program.kernels[0].name.clone(), faults: vec![fault], ..Report::default() });
     }
     let (mut recorded, mut wasted_steps) = (Vec::new(), 0);
     loop {
@@ -117,7 +117,7 @@ impl Machine<'_> {
     fn run_grid(&mut self) -> Step {
         let threads: u32 = self.launch.block.iter().product();
         let mut warps: Vec<_> = (0..threads.div_ceil(LANES as u32)).map(|index| self.new_warp(index)).collect();
-        let presets = self.program.presets.iter().copied().enumerate();
+        let presets = self.program.kernels[0].presets.iter().copied().enumerate();
         let changing: Vec<_> =
             presets.filter(|entry| matches!(entry.1, Preset::Special(Special::BlockIndex(_)))).collect();
         for block in 0..self.launch.grid.iter().product() {
@@ -157,7 +157,7 @@ impl Machine<'_> {
         if let Some((warp, other)) = waiting.find(|(_, group)| group.at != first.at) {
             return Err(self.split_barrier(first_warp.site(first), warp.site(other)));
         }
-        let instruction = &self.program.code[first.at];
+        let instruction = &self.program.kernels[0].code[first.at];
         let (vote, output) = (instruction.inputs[0] as usize, instruction.output as usize);
         let votes = |warp: &Warp| lanes(warp.alive).map(|lane| warp.registers[vote][lane]).sum::<u64>();
         let count = if vote == 0 { 0 } else { warps.iter().map(votes).sum() };
@@ -172,10 +172,10 @@ impl Machine<'_> {
     }
 
     fn new_warp(&self, index: u32) -> Warp {
-        let presets = self.program.presets.iter().copied().chain(std::iter::repeat(Preset::Constant(0)));
-        let registers = presets.take(self.program.registers).map(|preset| self.preset(preset, index));
+        let presets = self.program.kernels[0].presets.iter().copied().chain(std::iter::repeat(Preset::Constant(0)));
+        let registers = presets.take(self.program.kernels[0].registers).map(|preset| self.preset(preset, index));
 
-        Warp::new(index, registers, self.program.local_bytes)
+        Warp::new(index, registers, self.program.kernels[0].local_bytes)
     }
 
     fn preset(&self, preset: Preset, warp: u32) -> Lanes {
@@ -203,7 +203,7 @@ impl Machine<'_> {
         self.confirm_suspects();
         self.faults.truncate(limits::FAULTS - usize::from(last.is_some()));
         self.faults.extend(last);
-        let used = self.program.dynamic_shared.map_or(0, |index| self.regions[index].shadow.bytes_written());
+        let used = self.program.kernels[0].dynamic_shared.map_or(0, |index| self.regions[index].shadow.bytes_written());
         let arrays = self.program.arrays.iter().zip(self.regions).filter(|(array, _)| array.space == Space::Global);
         let buffers = arrays.map(|(array, region)| Buffer {
             name: array.name.clone(),
@@ -212,8 +212,9 @@ impl Machine<'_> {
             bytes: region.bytes,
         });
         Report {
-            kernel: self.program.name.clone(),
-            shared_bytes: self.program.static_shared_bytes + self.launch.shared_bytes.map_or(used, u64::from),
+            kernel: self.program.kernels[0].name.clone(),
+            shared_bytes: self.program.kernels[0].static_shared_bytes
+                + self.launch.shared_bytes.map_or(used, u64::from),
             buffers: buffers.collect(),
             faults: self.faults,
             output: self.printer.output,

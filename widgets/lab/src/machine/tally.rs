@@ -48,14 +48,14 @@ pub struct Tally {
 impl Tally {
     pub fn new(program: &Program) -> Self {
         let mut numbers: Vec<u32> = Vec::new();
-        for instruction in &program.code {
-            if let Err(place) = numbers.binary_search(&instruction.line) {
-                numbers.insert(place, instruction.line);
+        for instruction in &program.kernels[0].code {
+            if let Err(place) = numbers.binary_search(&instruction.span.line) {
+                numbers.insert(place, instruction.span.line);
             }
         }
-        let entries = program.code.iter().map(|instruction| Entry {
+        let entries = program.kernels[0].code.iter().map(|instruction| Entry {
             is_branch: matches!(instruction.op, Op::Branch(..)),
-            line: numbers.partition_point(|&line| line < instruction.line),
+            line: numbers.partition_point(|&line| line < instruction.span.line),
             ..Entry::default()
         });
         let lines =

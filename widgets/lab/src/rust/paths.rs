@@ -215,7 +215,9 @@ impl<'s> Compiler<'s> {
                 (self.constant(value, Some(written)).and_then(|it| self.read(&it))?, self.builder.mark());
             let (pointer, element) = (self.address(&operand)?.0, self.element(ty)?);
             self.store_fields(pointer, &element, &values);
-            self.builder.initialise(mark);
+            if !self.builder.initialise(mark) {
+                return self.fail(format!("`{}` is too large to be given its first value", item.names[0]));
+            }
         }
         Ok(operand)
     }
