@@ -27,6 +27,7 @@ mod memory;
 mod optimise;
 mod program;
 mod scalar;
+mod services;
 mod threads;
 
 pub use arithmetic::{Atomic, Binary, Unary, convert, fused_multiply_add};
@@ -41,3 +42,4 @@ pub use program::{
     Body, Format, FunctionId, InlinedCall, KernelId, LaunchParameter, Location, NamedVariable, Piece, Program,
 };
 pub use scalar::Scalar;
+pub use services::{Service, service_named};
