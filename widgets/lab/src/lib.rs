@@ -5,6 +5,7 @@
 
 mod colour;
 mod cuda;
+mod device;
 mod diagnostic;
 mod error;
 pub mod exercise;

@@ -36,6 +36,18 @@ pub const LOCAL_BYTES: u64 = 32 << 10;
 pub const HOST_LOCAL_BYTES: u64 = 8 << 20;
 /// Bytes of the host's global and static variables.
 pub const HOST_STATIC_BYTES: u64 = 256 << 20;
+/// Bytes of the GPU's memory that a whole program may hold at once, managed memory included.
+pub const DEVICE_BYTES: u64 = 256 << 20;
+/// Bytes of the host's memory that a whole program may hold at once.
+pub const HOST_BYTES: u64 = 512 << 20;
+/// Bytes of registers, local and shared memory in the blocks that are alive together.
+pub const LIVE_BLOCK_BYTES: u64 = 256 << 20;
+/// Reads and atomics that the race check remembers in a kernel that orders accesses by more than barriers.
+pub const REMEMBERED_ACCESSES: usize = 1 << 22;
+/// The newest of those at one address with which a read, an atomic or a volatile access is compared.
+pub const COMPARED_ACCESSES: usize = 256;
+/// The work of joining that check's vector clocks in one launch, in nodes.
+pub const CLOCK_STEPS: u64 = 200_000_000;
 /// Warp instructions in a run, unless [`Options::max_steps`](crate::Options::max_steps) says otherwise.
 pub const STEPS: u32 = 50_000_000;
 /// One block may take this fraction of those steps, so that an endless loop is stopped sooner.

@@ -3,8 +3,9 @@
 use warpbook_model::memory::WarpAccess;
 
 pub use crate::ir::FaultKind;
-use crate::ir::{Element, Scalar, Space};
+use crate::ir::{Element, Program, Scalar, Space};
 use crate::launch::WarpId;
+use crate::source::Span;
 
 macro_rules! counters {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -86,7 +87,7 @@ pub struct Report {
     pub kernel: String,
     /// The counters of the whole run.
     pub totals: Counters,
-    /// Every source line that ran, in order.
+    /// Every source line that ran, in order, with the main file's first.
     pub lines: Vec<Line>,
     /// Bytes of shared memory for each block: the static arrays, and the dynamic bytes asked for or else used.
     pub shared_bytes: u64,
@@ -113,6 +114,8 @@ impl Report {
 pub struct Line {
     /// The line, counted from 1.
     pub line: u32,
+    /// The header that it is in, unless it is in the main file.
+    pub file: Option<String>,
     /// Its counters.
     pub counters: Counters,
     /// The warp to watch: the first whose access here was furthest from the ideal.
@@ -125,6 +128,8 @@ pub struct Line {
 pub struct Access {
     /// The source line.
     pub line: u32,
+    /// The header that it is in, unless it is in the main file.
+    pub file: Option<String>,
     /// Global or shared.
     pub space: Space,
     /// The array that the first active lane touched.
@@ -167,12 +172,30 @@ pub struct Fault {
     pub kind: FaultKind,
     /// The source line.
     pub line: u32,
-    /// The line of a race's other access, or of the barrier at which other threads wait.
+    /// The header that it is in, unless it is in the main file.
+    pub file: Option<String>,
+    /// The line of a race's other access, of the place at which other threads wait, or that an undefined value or a
+    /// piece of memory came from.
     pub other_line: Option<u32>,
+    /// The header that the other line is in.
+    pub other_file: Option<String>,
     /// The block and the thread in it, each as x, y and z.
     pub thread: Option<([u32; 3], [u32; 3])>,
     /// The array, and the byte offset from its start.
     pub address: Option<(String, i64)>,
     /// All of that in plain words, with what to do about it.
     pub message: String,
+}
+
+impl Fault {
+    /// A fault at a place in a program, about no thread or address in particular.
+    pub(crate) fn at(program: &Program, kind: FaultKind, span: Span, message: String) -> Self {
+        let (line, file) = (span.line, program.header(span).map(str::to_owned));
+        Self { kind, line, file, other_line: None, other_file: None, thread: None, address: None, message }
+    }
+
+    /// Adds the second place that it is about.
+    pub(crate) fn with_other(self, program: &Program, span: Span) -> Self {
+        Self { other_line: Some(span.line), other_file: program.header(span).map(str::to_owned), ..self }
+    }
 }

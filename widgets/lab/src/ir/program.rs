@@ -115,6 +115,15 @@ pub struct Body {
 }
 
 impl Body {
+    /// Where the reader wrote an instruction: its own span or, in library code, that of the nearest call that has one.
+    pub fn blame(&self, at: usize) -> Span {
+        let Instruction { mut span, mut call, .. } = self.code[at];
+        while let (0, Some(inlined)) = (span.line, call.map(|call| &self.calls[call as usize])) {
+            (span, call) = (inlined.span, inlined.caller);
+        }
+        span
+    }
+
     /// Whether it needs a cooperative launch.
     pub fn has_grid_barrier(&self) -> bool {
         self.code.iter().any(|instruction| instruction.op == Op::GridBarrier)

@@ -1,274 +1,249 @@
 //! Loads, stores and atomics: finds the array that each lane points into, checks the access, and moves the bytes.
 
-use warpbook_model::memory::{Direction, LANES};
+use warpbook_model::memory::LANES;
 
-use super::shadow::{Shadow, Stamp, Touch};
-use super::warp::{Site, Warp};
-use super::{Lanes, Machine, Step, Stop, lanes};
-use crate::ir::{Atomic, Scalar, Space, address, array_of};
-
-/// An array at run time.
-pub struct Region {
-    pub space: Space,
-    /// The pointer to its first byte.
-    pub origin: u64,
-    pub length: u64,
-    /// Empty for a local array, whose bytes the warps hold.
-    pub bytes: Vec<u8>,
-    pub shadow: Shadow,
-}
+use super::local::LocalMemory;
+use super::observers::{Access, Event};
+use super::pattern::Pattern;
+use super::warp::Warp;
+use super::{Lanes, Machine, Step, first_lane, lanes, lanes_where};
+use crate::device::Touch;
+use crate::ir::{Atomic, Register, Scalar, Space, address, array_of};
 
 /// One memory instruction of the running lanes.
 #[derive(Clone, Copy)]
 pub struct Request {
     pub at: usize,
     /// The register that holds the pointers.
-    pub pointers: usize,
+    pub pointers: Register,
     pub width: u32,
     pub touch: Touch,
 }
 
-/// The first thing that the race check found wrong with a request, by lane.
-#[derive(Default)]
-pub struct Findings {
-    pub race: Option<(usize, (Touch, Stamp))>,
-    pub unwritten: Option<usize>,
+/// The lanes of a request that point into one array. They are in bounds and aligned.
+#[derive(Clone, Copy)]
+struct Part {
+    mask: u32,
+    /// The places of the array and of the pattern.
+    region: usize,
+    pattern: usize,
+    /// The offset in the array of the lowest address.
+    base: usize,
 }
 
 impl Machine<'_> {
-    /// Loads one value of the type for each entry of `out`, in one instruction.
-    pub(super) fn load(&mut self, warp: &mut Warp, at: usize, pointers: usize, ty: Scalar, out: &mut [Lanes]) -> Step {
-        let request = Request { at, pointers, width: ty.size() * out.len() as u32, touch: Touch::Read };
-        self.for_each_array(warp, request, &mut |machine, warp, index, mask| {
-            machine.check_reads(warp, request, index, mask);
-            let region = &machine.regions[index];
-            for (part, out) in out.iter_mut().enumerate() {
-                let skip = part as u64 * 8;
-                match region.space {
-                    Space::Local => load_local(warp, pointers, skip, mask, ty, out),
-                    _ => gather(&region.bytes, &warp.registers[pointers], region.origin - skip, mask, ty, out),
-                }
-            }
-            Ok(())
-        })
-    }
-
-    pub(super) fn store(&mut self, warp: &mut Warp, at: usize, pointers: usize, ty: Scalar, values: &[Lanes]) -> Step {
-        let request = Request { at, pointers, width: ty.size() * values.len() as u32, touch: Touch::Write };
-        self.for_each_array(warp, request, &mut |machine, warp, index, mask| {
-            for (part, values) in values.iter().enumerate() {
-                match machine.regions[index].space {
-                    Space::Local => store_local(warp, pointers, part as u64 * 8, mask, ty, values),
-                    _ => machine.scatter(warp, request, (index, mask), part as u64 * 8, ty, values)?,
-                }
-            }
-            Ok(())
-        })
-    }
-
-    pub(super) fn copy(
-        &mut self,
-        warp: &mut Warp,
-        at: usize,
-        ends: (usize, usize),
-        width: u32,
-        held: &mut [Lanes],
-    ) -> Step {
-        let ty = [Scalar::U8, Scalar::U16, Scalar::U32, Scalar::U64][width.ilog2().min(3) as usize];
-        let held = &mut held[..width.div_ceil(8) as usize];
-        self.load(warp, at, ends.1, ty, held)?;
-        self.store(warp, at, ends.0, ty, held)
-    }
-
-    /// The lanes take their turns in order, and leave the old values in the spare register.
-    pub(super) fn atomic(&mut self, warp: &mut Warp, at: usize, op: Atomic, ty: Scalar) -> Step {
-        let [pointers, operands, expected, _] = self.program.kernels[0].code[at].inputs.map(|input| input as usize);
-        let request = Request { at, pointers, width: ty.size(), touch: Touch::Atomic };
-        self.for_each_array(warp, request, &mut |machine, warp, index, mask| {
-            machine.check_writable(warp, request, index, mask)?;
-            machine.check_reads(warp, request, index, mask);
-            let (region, registers, out) = (&mut machine.regions[index], &warp.registers, &mut warp.spare);
-            for lane in lanes(mask) {
-                let bytes = &mut region.bytes[(registers[pointers][lane] - region.origin) as usize..];
-                out[lane] = ty.read(bytes);
-                ty.write(op.apply(ty, out[lane], registers[operands][lane], registers[expected][lane]), bytes);
-            }
-            Ok(())
-        })
-    }
-
-    /// Calls `visit` with each array that the running lanes point into and its lanes, then counts the cost.
-    fn for_each_array(&mut self, warp: &mut Warp, request: Request, visit: &mut Visit) -> Step {
-        let (mut left, mut by_space) = (warp.mask, [0; 6]);
+    pub(super) fn load(&mut self, warp: &mut Warp, at: usize, ty: Scalar) -> Step {
+        let instruction = &self.scene.kernel.code[at];
+        let request = Request { at, pointers: instruction.inputs[0], width: ty.size(), touch: Touch::Read };
+        let mut left = warp.mask;
         while left != 0 {
-            let (index, mask) = self.locate(warp, request, left)?;
-            visit(self, warp, index, mask)?;
-            let space = self.regions[index].space;
-            let is_global = space == Space::Constant && !self.program.uses_constant_cache;
-            by_space[if is_global { Space::Global } else { space } as usize] |= mask;
-            left &= !mask;
+            let part = self.begin(warp, request, left, &[])?;
+            let region = &self.memory.regions[part.region];
+            if part.mask == warp.mask && region.space != Space::Local && self.patterns.get(part.pattern).is_uniform() {
+                warp.commit_uniform(instruction.output, ty.read(&region.bytes[part.base..]));
+                return Ok(());
+            }
+            self.read(&warp.local, part, part.mask == warp.mask, ty, warp.registers.with_spare([]).1);
+            left &= !part.mask;
         }
-        for space in [Space::Global, Space::Shared] {
-            match (by_space[space as usize], request.touch) {
-                (0, _) => {}
-                (mask, Touch::Read) => self.count(warp, request, space, mask, Direction::Load),
-                (mask, Touch::Write) => self.count(warp, request, space, mask, Direction::Store),
-                (mask, Touch::Atomic) => self.tally.count_atomics(request.at, space, mask),
+        warp.commit(instruction.output);
+        Ok(())
+    }
+
+    pub(super) fn store(&mut self, warp: &mut Warp, at: usize, ty: Scalar) -> Step {
+        let [pointers, values, ..] = self.scene.kernel.code[at].inputs;
+        let (request, mut left) = (Request { at, pointers, width: ty.size(), touch: Touch::Write }, warp.mask);
+        while left != 0 {
+            let values = &warp.registers[values];
+            let part = self.begin(warp, request, left, std::slice::from_ref(values))?;
+            self.write(&mut warp.local, part, ty, values);
+            left &= !part.mask;
+        }
+        Ok(())
+    }
+
+    /// One load and one store of up to 16 bytes, which are held as two halves.
+    pub(super) fn copy(&mut self, warp: &mut Warp, at: usize, width: u32) -> Step {
+        let [to, from, ..] = self.scene.kernel.code[at].inputs;
+        let ty = [Scalar::U8, Scalar::U16, Scalar::U32, Scalar::U64][width.ilog2().min(3) as usize];
+        let held = &mut [[0; LANES]; 2][..width.div_ceil(8) as usize];
+        for (pointers, touch) in [(from, Touch::Read), (to, Touch::Write)] {
+            let mut left = warp.mask;
+            while left != 0 {
+                let part = self.begin(warp, Request { at, pointers, width, touch }, left, held)?;
+                for (half, values) in held.iter_mut().enumerate() {
+                    let half = Part { base: part.base + 8 * half, ..part };
+                    match touch {
+                        Touch::Read => self.read(&warp.local, half, part.mask == warp.mask, ty, values),
+                        _ => self.write(&mut warp.local, half, ty, values),
+                    }
+                }
+                left &= !part.mask;
             }
         }
         Ok(())
     }
 
-    /// The array that the first of some lanes points into, and those that do too. They are in bounds and aligned.
-    fn locate(&self, warp: &Warp, request: Request, mask: u32) -> Step<(usize, u32)> {
-        let (pointers, width) = (&warp.registers[request.pointers], u64::from(request.width));
-        let first = mask.trailing_zeros() as usize % LANES;
-        let index = array_of(pointers[first]);
-        let Some(region) = self.regions.get(index).filter(|region| region.length >= width) else {
-            return Err(self.bad_address(warp, request, first));
-        };
-        // The top bit is set outside the array, and the low bits are those of the address.
-        let flaws = |lane: usize| {
-            let offset = pointers[lane].wrapping_sub(region.origin);
-            (offset | (region.length - width).wrapping_sub(offset)) & 1 << 63 | pointers[lane] & (width - 1)
-        };
-        if (0..LANES).fold(0, |any, lane| any | flaws(lane) & warp.spread[lane]) == 0 {
-            return Ok((index, mask));
-        }
-        let same = lanes(mask).fold(0, |same, lane| same | u32::from(array_of(pointers[lane]) == index) << lane);
-        match lanes(same).find(|&lane| flaws(lane) != 0) {
-            Some(lane) => Err(self.bad_address(warp, request, lane)),
-            None => Ok((index, same)),
-        }
-    }
-
-    fn check_writable(&self, warp: &Warp, request: Request, index: usize, mask: u32) -> Step {
-        match &self.regions[index] {
-            Region { space: Space::Constant | Space::Local, .. } => Err(self.wrong_space(warp, request, mask)),
-            Region { space, shadow, .. }
-                if self.clock.may_race_with(shadow.unrecorded_read, *space == Space::Shared) =>
-            {
-                Err(Stop::Rerun(index))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Looks for races with a load or an atomic, and for shared memory that it finds unwritten.
-    fn check_reads(&mut self, warp: &Warp, request: Request, index: usize, mask: u32) {
-        let Region { space, origin, shadow, .. } = &mut self.regions[index];
-        if *space == Space::Local {
-            return;
-        }
-        shadow.prepare(request.touch);
-        let is_shared = *space == Space::Shared;
-        let now = self.clock.tick(Site { at: request.at, thread: warp.thread(0) }, &warp.clock, is_shared);
-        let (pointers, cells) = (&warp.registers[request.pointers], (request.width >> shadow.shift) as usize);
-        let shift = shadow.shift;
-        let first_cell = |lane: usize| ((pointers[lane] - *origin) >> shift) as usize;
-        if request.touch == Touch::Read && !shadow.records_reads {
-            shadow.unrecorded_read = now.stamp(0);
-            if (0..cells).all(|part| shadow.is_settled(lanes(mask).map(|lane| first_cell(lane) + part), &now)) {
-                return;
-            }
-        }
-        let mut findings = Findings::default();
-        for lane in lanes(mask) {
-            let first = first_cell(lane);
-            // A struct may have padding that nobody writes, so one written part is enough.
-            let mut is_written = !is_shared;
-            for cell in first..first + cells {
-                is_written |= shadow.is_written(cell, &now);
-                if let Some(earlier) = shadow.touch(request.touch, cell, &now, lane, || false) {
-                    findings.race.get_or_insert((lane, earlier));
+    /// The lanes take their turns in order, each on `count` neighbouring elements.
+    pub(super) fn atomic(&mut self, warp: &mut Warp, at: usize, op: Atomic, ty: Scalar, count: u32) -> Step {
+        let instruction = &self.scene.kernel.code[at];
+        let [pointers, operands, expected, _] = instruction.inputs;
+        let (request, mut left) = (Request { at, pointers, width: ty.size() * count, touch: Touch::Atomic }, warp.mask);
+        while left != 0 {
+            let part = self.begin(warp, request, left, &[])?;
+            let ([operands, expected], out) = warp.registers.with_spare([operands, expected]);
+            let (offsets, bytes) = (&self.patterns.get(part.pattern).offsets, self.memory.bytes_mut(part.region));
+            let (mut has_changed, mut failed) = (false, 0);
+            for lane in lanes(part.mask) {
+                out[lane] = 0;
+                for skip in (0..count).map(|element| element * ty.size()) {
+                    let bytes = &mut bytes[part.base + (offsets[lane] + skip) as usize..];
+                    let element = |packed: u64| ty.wrap(packed >> (8 * skip));
+                    let (old, expected) = (ty.read(bytes), element(expected[lane]));
+                    let new = op.apply(ty, old, element(operands[lane]), expected);
+                    ty.write(new, bytes);
+                    has_changed |= new != old;
+                    failed |= u32::from(op == Atomic::CompareExchange && old != expected) << lane;
+                    out[lane] |= old << (8 * skip);
                 }
             }
-            if !is_written {
-                findings.unwritten.get_or_insert(lane);
-            }
+            self.memory.changes += u64::from(has_changed);
+            let (pointers, is_shared) =
+                (&warp.registers[pointers], self.memory.regions[part.region].space == Space::Shared);
+            self.emit(Event::Updated { at, warp: warp.index, mask: part.mask, failed, pointers, is_shared })?;
+            left &= !part.mask;
         }
-        self.note(warp, request, findings);
-    }
-
-    /// Stores lane by lane, so that two lanes that write different values to one address are a race.
-    fn scatter(
-        &mut self,
-        warp: &Warp,
-        request: Request,
-        to: (usize, u32),
-        skip: u64,
-        ty: Scalar,
-        values: &Lanes,
-    ) -> Step {
-        let (index, mask) = to;
-        self.check_writable(warp, request, index, mask)?;
-        let Region { space, origin, shadow, bytes, .. } = &mut self.regions[index];
-        shadow.prepare(Touch::Write);
-        let now =
-            self.clock.tick(Site { at: request.at, thread: warp.thread(0) }, &warp.clock, *space == Space::Shared);
-        let (pointers, shift) = (&warp.registers[request.pointers], shadow.shift);
-        let (is_one_word, mut findings) = (ty.size() == 4 && shift == 2, Findings::default());
-        for lane in lanes(mask) {
-            let offset = (pointers[lane] + skip - *origin) as usize;
-            let bytes = &mut bytes[offset..];
-            if is_one_word && shadow.claim(offset / 4, &now, lane) {
-                Scalar::U32.write(values[lane], bytes);
-                continue;
-            }
-            for part in 0..(ty.size() >> shift) as usize {
-                let span = part << shift..(part + 1) << shift;
-                let is_same = || bytes[span.clone()] == values[lane].to_le_bytes()[span.clone()];
-                if let Some(earlier) = shadow.touch(Touch::Write, (offset >> shift) + part, &now, lane, is_same) {
-                    findings.race.get_or_insert((lane, earlier));
-                }
-            }
-            ty.write(values[lane], bytes);
-        }
-        self.note(warp, request, findings);
+        warp.commit(instruction.output);
         Ok(())
     }
-}
 
-type Visit<'v> = dyn FnMut(&mut Machine, &mut Warp, usize, u32) -> Step + 'v;
-
-fn gather(bytes: &[u8], pointers: &Lanes, origin: u64, mask: u32, ty: Scalar, out: &mut Lanes) {
-    let offset = |lane: usize| (pointers[lane] - origin) as usize;
-    let word = |lane: usize| Scalar::U32.read(&bytes[offset(lane)..offset(lane) + 4]);
-    match ty {
-        Scalar::F32 | Scalar::U32 if mask == u32::MAX => (0..LANES).for_each(|lane| out[lane] = word(lane)),
-        Scalar::F32 | Scalar::U32 | Scalar::I32 => lanes(mask).for_each(|lane| out[lane] = ty.wrap(word(lane))),
-        _ => lanes(mask).for_each(|lane| out[lane] = ty.read(&bytes[offset(lane)..])),
-    }
-}
-
-/// The address that all running lanes point to, if they agree and want a whole word there.
-fn uniform_word(warp: &Warp, pointers: usize, mask: u32, ty: Scalar) -> Option<u64> {
-    let pointers = &warp.registers[pointers];
-    let first = pointers[mask.trailing_zeros() as usize % LANES];
-    let differs = (0..LANES).fold(0, |any, lane| any | (pointers[lane] ^ first) & warp.spread[lane]);
-    (differs == 0 && ty.size() == 4).then(|| address(first))
-}
-
-fn load_local(warp: &mut Warp, pointers: usize, skip: u64, mask: u32, ty: Scalar, out: &mut Lanes) {
-    match uniform_word(warp, pointers, mask, ty) {
-        Some(at) => {
-            let (row, sign) = (warp.local_row(at).0, if ty.is_signed() { 1 << 31 } else { 0 });
-            (0..LANES).for_each(|lane| out[lane] = (u64::from(row[lane]) ^ sign).wrapping_sub(sign));
+    /// Checks the first part of what is left of a request, and tells the observers. `values` are what a store writes.
+    #[inline(always)]
+    fn begin(&mut self, warp: &Warp, request: Request, left: u32, values: &[Lanes]) -> Step<Part> {
+        let part = match self.try_locate(warp, request, left) {
+            Some(part) => part,
+            None => self.locate_first_array(warp, request, left)?,
+        };
+        let counted = if part.mask == warp.mask { part.mask } else { self.lanes_to_count(warp, request, left, part) };
+        let region = &self.memory.regions[part.region];
+        if region.space == Space::Local && request.touch != Touch::Atomic {
+            return Ok(part);
         }
-        None => {
-            let pointers = &warp.registers[pointers];
-            lanes(mask).for_each(|lane| out[lane] = warp.read_local(lane, address(pointers[lane]) + skip, ty));
+        if request.touch != Touch::Read && (!region.is_writable || region.space == Space::Local) {
+            return Err(self.wrong_space(warp, request, part.mask));
         }
+        let access = Access {
+            at: request.at,
+            block: self.block,
+            warp: warp.index,
+            touch: request.touch,
+            region,
+            place: part.region,
+            pattern: self.patterns.get(part.pattern),
+            base: part.base,
+            pointers: &warp.registers[request.pointers],
+            values,
+            counted,
+        };
+        self.observers.observe(Event::Accessed(&access), &mut self.findings)?;
+        Ok(part)
+    }
+
+    /// The part that some lanes make, if all point rightly into one array.
+    #[inline]
+    fn try_locate(&mut self, warp: &Warp, request: Request, mask: u32) -> Option<Part> {
+        let (pointers, is_uniform) =
+            (&warp.registers[request.pointers], warp.registers.uniform(request.pointers).is_some());
+        let first = pointers[first_lane(mask)];
+        let place = self.memory.find_for(request.at, request.touch == Touch::Read, first)?;
+        let (region, pattern) =
+            (&self.memory.regions[place], self.patterns.find(pointers, is_uniform, mask, request.width));
+        let base = first.wrapping_add_signed(pattern.lowest).wrapping_sub(region.origin);
+        let is_right = base <= region.length.checked_sub(pattern.extent)?
+            && pattern.is_aligned
+            && first & u64::from(request.width - 1) == 0;
+        is_right.then_some(Part { mask, region: place, pattern: pattern.slot, base: base as usize })
+    }
+
+    /// The part of those lanes that point into the same array as the first, or the fault of one of them.
+    #[cold]
+    fn locate_first_array(&mut self, warp: &Warp, request: Request, mask: u32) -> Step<Part> {
+        let pointers = &warp.registers[request.pointers];
+        let same = lanes_where(mask, |lane| array_of(pointers[lane]) == array_of(pointers[first_lane(mask)]));
+        if let Some(part) = self.try_locate(warp, request, same) {
+            return Ok(part);
+        }
+        let lane = lanes(same).find(|&lane| self.try_locate(warp, request, 1 << lane).is_none());
+        Err(self.bad_address(warp, request, lane.unwrap_or(first_lane(mask))))
+    }
+
+    /// Lanes that point into several arrays of one space are still one request, which is counted with its first part.
+    #[cold]
+    fn lanes_to_count(&mut self, warp: &Warp, request: Request, left: u32, part: Part) -> u32 {
+        let (space, mut alike) = (self.memory.regions[part.region].counted_as, 0);
+        for lane in lanes(warp.mask) {
+            let place = self.memory.find(warp.registers[request.pointers][lane]);
+            alike |= u32::from(place.is_some_and(|place| self.memory.regions[place].counted_as == space)) << lane;
+        }
+        if alike & !left == 0 { alike } else { 0 }
+    }
+
+    /// Reads a part's lanes. If it is the request's only part, the other lanes may get any value.
+    #[inline]
+    fn read(&self, local: &LocalMemory, part: Part, is_whole: bool, ty: Scalar, out: &mut Lanes) {
+        let (region, pattern) = (&self.memory.regions[part.region], self.patterns.get(part.pattern));
+        if region.space != Space::Local {
+            return gather(&region.bytes[part.base..], pattern, ty, out);
+        }
+        let start = address(region.origin) + part.base as u64;
+        if is_whole && pattern.is_uniform() {
+            return local.read_row(start, ty, out);
+        }
+        lanes(part.mask).for_each(|lane| out[lane] = local.read(lane, start + u64::from(pattern.offsets[lane]), ty));
+    }
+
+    #[inline]
+    fn write(&mut self, local: &mut LocalMemory, part: Part, ty: Scalar, values: &Lanes) {
+        let (region, pattern) = (&self.memory.regions[part.region], self.patterns.get(part.pattern));
+        if region.space != Space::Local {
+            self.memory.changes += 1;
+            return scatter(&mut self.memory.bytes_mut(part.region)[part.base..], pattern, ty, values);
+        }
+        let start = address(region.origin) + part.base as u64;
+        if pattern.is_uniform() {
+            return local.write_row(start, ty, part.mask, values);
+        }
+        lanes(part.mask).for_each(|lane| local.write(lane, start + u64::from(pattern.offsets[lane]), ty, values[lane]));
     }
 }
 
-fn store_local(warp: &mut Warp, pointers: usize, skip: u64, mask: u32, ty: Scalar, values: &Lanes) {
-    if let Some(at) = uniform_word(warp, pointers, mask, ty) {
-        let (row, spread) = warp.local_row(at);
-        (0..LANES).for_each(|lane| row[lane] ^= (row[lane] ^ values[lane] as u32) & spread[lane] as u32);
-        return;
+#[inline(never)]
+fn gather(bytes: &[u8], pattern: &Pattern, ty: Scalar, out: &mut Lanes) {
+    if ty.size() != 4 {
+        return lanes(pattern.mask).for_each(|lane| out[lane] = ty.read(&bytes[pattern.offsets[lane] as usize..]));
     }
-    for lane in lanes(mask) {
-        warp.write_local(lane, address(warp.registers[pointers][lane]) + skip, ty, values[lane]);
+    let words: &[[u8; 4]] = bytes.as_chunks().0;
+    let word = |lane: usize| u32::from_le_bytes(words[pattern.offsets[lane] as usize / 4]);
+    let sign = if ty.is_signed() { 1 << 31 } else { 0 };
+    let widen = |word: u32| (u64::from(word) ^ sign).wrapping_sub(sign);
+    match words.first_chunk::<LANES>() {
+        Some(row) if pattern.is_consecutive => {
+            (0..LANES).for_each(|lane| out[lane] = widen(u32::from_le_bytes(row[lane])))
+        }
+        _ if pattern.mask == u32::MAX && sign == 0 => (0..LANES).for_each(|lane| out[lane] = word(lane).into()),
+        _ => lanes(pattern.mask).for_each(|lane| out[lane] = widen(word(lane))),
+    }
+}
+
+#[inline(never)]
+fn scatter(bytes: &mut [u8], pattern: &Pattern, ty: Scalar, values: &Lanes) {
+    if ty.size() != 4 {
+        return lanes(pattern.mask)
+            .for_each(|lane| ty.write(values[lane], &mut bytes[pattern.offsets[lane] as usize..]));
+    }
+    let (words, word) = (bytes.as_chunks_mut().0, |lane: usize| (values[lane] as u32).to_le_bytes());
+    match words.first_chunk_mut::<LANES>() {
+        Some(row) if pattern.is_consecutive => *row = std::array::from_fn(word),
+        _ => lanes(pattern.mask).for_each(|lane| words[pattern.offsets[lane] as usize / 4] = word(lane)),
     }
 }

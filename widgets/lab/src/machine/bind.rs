@@ -1,23 +1,63 @@
-//! Matches the arguments to the kernel's parameters, and fills its memory.
+//! Runs a kernel on its own: matches the arguments to its parameters, fills its memory, and reads the buffers back.
 
-use super::access::Region;
-use super::shadow::Shadow;
+use std::ops::ControlFlow;
+
+use super::job::{Job, Outcome, Scene};
+use crate::device::{Allocation, Device};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::error::listed;
-use crate::ir::{Array, Op, Program, Scalar, Space, convert, pointer};
-use crate::launch::{Argument, Fill, Input, Launch, Parameter};
+use crate::ir::{Array, KernelId, Program, Scalar, Space, convert, pointer};
+use crate::launch::{Argument, Fill, Input, Launch, Options, Parameter};
 use crate::limits;
+use crate::report::{Buffer, Report};
+
+/// Runs the only kernel of a program on a device of its own. One with a barrier across the grid is launched
+/// cooperatively.
+pub fn run(program: &Program, launch: &Launch, arguments: &[Argument], options: &Options) -> Result<Report> {
+    let (kernel, parameters) = (program.kernel(KernelId::FIRST), parameters(program, arguments)?);
+    let job = Job {
+        shared_bytes: launch.shared_bytes,
+        is_cooperative: kernel.has_grid_barrier(),
+        max_steps: options.max_steps.into(),
+        max_block_steps: u64::from(options.max_steps) / limits::BLOCK_SHARE,
+        watch: options.watch,
+        ..Job::new(KernelId::FIRST, launch.grid, launch.block, &parameters)
+    };
+    let arrays = program.arrays.iter().enumerate().map(|(index, array)| (pointer(index, array.start), array));
+    let buffers = arrays.clone().filter(|(_, array)| matches!(array.space, Space::Global | Space::Managed));
+    let bytes = buffers.clone().map(|(_, array)| array.bytes()).fold(0, u64::saturating_add);
+    let scene = Scene { program, kernel, job: &job };
+    if let Some(fault) =
+        scene.refusal().or_else(|| scene.excess(bytes, limits::GLOBAL_BYTES, "bytes of buffers", "the lab"))
+    {
+        return Ok(Outcome::refused(scene, fault).report);
+    }
+    let mut device = Device::new(program);
+    for (origin, array) in arrays.filter(|(_, array)| takes_argument(array)) {
+        if let Some((input, allocation)) = find(arguments, &array.name).zip(device.allocation_mut(origin)) {
+            fill(array, input, allocation).map_err(|message| Diagnostic::at(kernel.span, message))?;
+        }
+    }
+    let report = super::launch(program, &mut device, &job, &mut |_| ControlFlow::Continue(())).report;
+    let buffers = buffers.map(|(origin, array)| Buffer {
+        name: array.name.clone(),
+        shape: array.shape.clone(),
+        element: array.element.clone(),
+        bytes: device.allocation_mut(origin).map_or(Vec::new(), Allocation::take_bytes),
+    });
+    Ok(Report { buffers: buffers.collect(), ..report })
+}
 
 fn find<'a>(arguments: &'a [Argument], name: &str) -> Option<&'a Input> {
     arguments.iter().find(|argument| argument.name == name).map(|argument| &argument.input)
 }
 
 fn takes_argument(array: &Array) -> bool {
-    matches!(array.space, Space::Global | Space::Constant)
+    matches!(array.space, Space::Global | Space::Constant | Space::Managed)
 }
 
 /// The bits of each parameter that takes a number.
-pub fn parameters(program: &Program, arguments: &[Argument]) -> Result<Vec<u64>> {
+fn parameters(program: &Program, arguments: &[Argument]) -> Result<Vec<u64>> {
     let names = || program.parameters.iter().map(|parameter| parameter.name.as_str());
     for (index, Argument { name, .. }) in arguments.iter().enumerate() {
         if find(&arguments[..index], name).is_some() {
@@ -62,37 +102,13 @@ fn encode(name: &str, number: &Input, ty: Scalar) -> std::result::Result<u64, St
     fitting.map(|whole| whole as u64).ok_or_else(|| format!("`{name}` needs a whole number from {least} to {most}"))
 }
 
-pub fn dynamic_shared_bytes(program: &Program, launch: &Launch) -> u64 {
-    launch.shared_bytes.map_or(limits::STATIC_SHARED_BYTES - program.kernels[0].static_shared_bytes, u64::from)
-}
-
-/// Every array as it is when the kernel starts.
-pub fn regions(program: &Program, launch: &Launch, arguments: &[Argument]) -> Result<Vec<Region>> {
-    let widths = program.kernels[0].code.iter().map(|instruction| match instruction.op {
-        Op::Load(ty) | Op::VolatileLoad(ty) | Op::Store(ty) | Op::VolatileStore(ty) | Op::Atomic(_, ty, _) => ty.size(),
-        Op::Copy(width) => width,
-        _ => 4,
-    });
-    let shift = widths.fold(4, u32::min).ilog2();
-    let region = |(index, array): (usize, &Array)| {
-        let is_dynamic = program.kernels[0].dynamic_shared == Some(index);
-        let length = if is_dynamic { dynamic_shared_bytes(program, launch) } else { array.bytes() };
-        let mut bytes = vec![0; if array.space == Space::Local { 0 } else { length as usize }];
-        bytes[..array.contents.len()].copy_from_slice(&array.contents);
-        if let Some(input) = find(arguments, &array.name).filter(|_| takes_argument(array)) {
-            fill(array, input, &mut bytes).map_err(|message| Diagnostic::at(program.kernels[0].span, message))?;
-        }
-        let shadow = Shadow::new(bytes.len(), shift);
-        Ok(Region { space: array.space, origin: pointer(index, array.start), length, bytes, shadow })
-    };
-    program.arrays.iter().enumerate().map(region).collect()
-}
-
-fn fill(array: &Array, input: &Input, bytes: &mut [u8]) -> std::result::Result<(), String> {
+fn fill(array: &Array, input: &Input, allocation: &mut Allocation) -> std::result::Result<(), String> {
     let (name, fields, size) = (&array.name, &array.element.fields[..], array.element.size.max(1) as usize);
     let Input::Buffer { shape, element, fill } = input else {
-        let (&[(0, ty)], true) = (fields, bytes.len() == size) else { return Err(format!("`{name}` needs a buffer")) };
-        ty.write(encode(name, input, ty)?, bytes);
+        let (&[(0, ty)], true) = (fields, allocation.bytes().len() == size) else {
+            return Err(format!("`{name}` needs a buffer"));
+        };
+        ty.write(encode(name, input, ty)?, allocation.bytes_mut());
         return Ok(());
     };
     if let Some((given, field)) =
@@ -100,25 +116,19 @@ fn fill(array: &Array, input: &Input, bytes: &mut [u8]) -> std::result::Result<(
     {
         return Err(format!("`{name}` holds {}, but its argument says {}", field.1.name(), given.name()));
     }
-    let (room, elements) = (bytes.len() / size, shape.iter().copied().fold(1, u64::saturating_mul));
+    let (room, elements) = (allocation.bytes().len() / size, shape.iter().copied().fold(1, u64::saturating_mul));
     let (given, room) = match fill {
         Fill::Data(data) => (data.len() as u64, room * fields.len()),
         _ => (elements, room),
     };
-    if given > room as u64 || (given < room as u64 && array.space == Space::Global) {
+    if given > room as u64 || (given < room as u64 && array.space != Space::Constant) {
         return Err(format!("`{name}` holds {room} values, but its argument has {given}"));
     }
-    if *fill == Fill::Zeros && array.contents.is_empty() {
-        return Ok(());
-    }
-    if let (Fill::Iota, [(0, Scalar::F32)], 4) = (fill, fields, size) {
-        // The commonest buffer gets a loop of its own.
-        let elements = bytes.as_chunks_mut().0.iter_mut().take(elements as usize);
-        elements.zip(0_i32..).for_each(|(element, count)| *element = (count as f32).to_le_bytes());
+    if *fill == Fill::Zeros && allocation.is_blank() {
         return Ok(());
     }
     let mut count = 0;
-    for element in bytes.chunks_exact_mut(size).take(elements as usize) {
+    for element in allocation.bytes_mut().chunks_exact_mut(size).take(elements as usize) {
         for &(offset, ty) in fields {
             let bits = match fill {
                 Fill::Zeros => 0,

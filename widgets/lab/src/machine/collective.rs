@@ -2,24 +2,34 @@
 
 use warpbook_model::memory::LANES;
 
-use super::warp::{Group, Warp};
-use super::{Lanes, Machine, Step, lanes};
-use crate::ir::{Collective, Op};
-use crate::report::FaultKind;
+use super::observers::Event;
+use super::undefined::{Origins, origin_at};
+use super::warp::{Group, Wait, Warp};
+use super::{Lanes, Machine, Step, Stop, first_lane, lanes, lanes_where};
+use crate::ir::{Collective, FaultKind, Op};
+
+/// What the lanes that have arrived bring.
+struct Meeting {
+    values: Lanes,
+    /// For each lane, those in its mask that have arrived.
+    teams: [u32; LANES],
+    /// The lanes whose value is undefined, and where each came from.
+    unset: u32,
+    origins: Origins,
+}
 
 impl Machine<'_> {
-    /// Performs each waiting operation whose lanes have all arrived or returned.
+    /// Performs each waiting operation whose lanes have all arrived or ended.
     pub(super) fn release_collectives(&mut self, warp: &mut Warp) -> Step {
         let mut index = 0;
-        while let Some(group) = warp.at_collective.get(index) {
-            let op = self.program.kernels[0].code[group.at].op;
-            let arrived = self.complete_lanes(warp, op);
-            if let (Op::Collective(kind), 1..) = (op, arrived) {
+        while let Some(waiter) = warp.waiting.get(index) {
+            index += 1;
+            if let op @ Op::Collective(kind) = self.scene.kernel.code[waiter.group.at].op
+                && let arrived @ 1.. = self.complete_lanes(warp, op)
+            {
                 self.exchange(warp, kind, arrived)?;
-                warp.at_collective.retain(|group| group.mask != 0);
+                warp.waiting.retain(|waiter| waiter.group.mask != 0);
                 index = 0;
-            } else {
-                index += 1;
             }
         }
         Ok(())
@@ -27,14 +37,14 @@ impl Machine<'_> {
 
     /// The lanes that wait at an operation of this kind and need nobody but one another.
     fn complete_lanes(&self, warp: &Warp, op: Op) -> u32 {
-        let groups = || warp.at_collective.iter().filter(|group| self.program.kernels[0].code[group.at].op == op);
+        let groups =
+            || warp.waiting.iter().map(|it| it.group).filter(|group| self.scene.kernel.code[group.at].op == op);
         let mut arrived = groups().fold(0, |mask, group| mask | group.mask);
         while arrived != warp.alive {
             let before = arrived;
-            for &group in groups() {
+            for group in groups() {
                 let members = self.members(warp, group);
-                let waiting = lanes(group.mask).filter(|&lane| members[lane] as u32 & warp.alive & !before != 0);
-                waiting.for_each(|lane| arrived &= !(1 << lane));
+                arrived &= !lanes_where(group.mask, |lane| members[lane] as u32 & warp.alive & !before != 0);
             }
             if arrived == before {
                 break;
@@ -44,59 +54,86 @@ impl Machine<'_> {
     }
 
     /// The mask that each lane of a waiting group gave.
-    pub(super) fn members<'w>(&self, warp: &'w Warp, group: Group) -> &'w Lanes {
-        &warp.registers[self.program.kernels[0].code[group.at].inputs[0] as usize]
+    fn members<'w>(&self, warp: &'w Warp, group: Group) -> &'w Lanes {
+        &warp.registers[self.scene.kernel.code[group.at].inputs[0]]
     }
 
     fn exchange(&mut self, warp: &mut Warp, kind: Collective, arrived: u32) -> Step {
-        let (mut values, mut members) = ([0; LANES], [0; LANES]);
-        for group in &warp.at_collective {
-            let [mask, value, ..] =
-                self.program.kernels[0].code[group.at].inputs.map(|input| &warp.registers[input as usize]);
-            for lane in lanes(group.mask & arrived) {
-                (values[lane], members[lane]) = (value[lane], mask[lane] as u32 & arrived);
+        let mut meeting = Meeting { values: [0; LANES], teams: [0; LANES], unset: 0, origins: [0; LANES] };
+        for Group { at, mask } in warp.waiting.iter().map(|waiter| waiter.group) {
+            let [members, value, ..] = self.scene.kernel.code[at].inputs;
+            let (members, values) = (&warp.registers[members], &warp.registers[value]);
+            for lane in lanes(mask & arrived) {
+                (meeting.values[lane], meeting.teams[lane]) = (values[lane], members[lane] as u32 & arrived);
             }
+            meeting.unset |= warp.unset.gather(value, mask & arrived, &mut meeting.origins);
         }
-        for index in 0..warp.at_collective.len() {
-            let Group { at, mask } = warp.at_collective[index];
+        for index in 0..warp.waiting.len() {
+            let Group { at, mask } = warp.waiting[index].group;
             if mask & arrived != 0 {
-                warp.at_collective[index].mask &= !arrived;
-                self.deliver(warp, kind, Group { at, mask: mask & arrived }, &values, &members)?;
+                warp.waiting[index].group.mask &= !arrived;
+                self.deliver(warp, kind, Group { at, mask: mask & arrived }, &meeting)?;
                 warp.park(at + 1, mask & arrived);
             }
         }
+        warp.loops.note_exchange(arrived);
         if kind == Collective::Sync {
-            warp.clock.synchronise(self.clock.boundary(), arrived, &members, warp.alive);
+            self.emit(Event::LanesMet { warp: warp.index, arrived, teams: &meeting.teams, alive: warp.alive })?;
         }
         Ok(())
     }
 
     /// Gives each lane of a group its result.
-    fn deliver(&mut self, warp: &mut Warp, kind: Collective, group: Group, values: &Lanes, members: &[u32]) -> Step {
-        let instruction = &self.program.kernels[0].code[group.at];
-        let [_, _, operand, width] = instruction.inputs.map(|input| input as usize);
+    fn deliver(&mut self, warp: &mut Warp, kind: Collective, group: Group, meeting: &Meeting) -> Step {
+        let (instruction, Meeting { values, teams, .. }) = (&self.scene.kernel.code[group.at], meeting);
+        if let outsiders @ 1.. = lanes_where(group.mask, |lane| teams[lane] >> lane & 1 == 0) {
+            let site = self.site(warp, group.at, outsiders);
+            return Err(self.stop(FaultKind::Barrier, site, "gives a mask of lanes that leaves out its own lane"));
+        }
+        if kind == Collective::Sync {
+            return Ok(());
+        }
+        let [_, _, operand, width] = instruction.inputs.map(|input| &warp.registers[input]);
         let voters = (0..LANES).fold(0, |mask, lane| mask | u32::from(values[lane] != 0) << lane);
+        let (mut results, mut unset, mut origins) = (warp.registers[instruction.output], 0, [0; LANES]);
         for lane in lanes(group.mask) {
-            let (peers, site) = (members[lane], warp.site(Group { at: group.at, mask: 1 << lane }));
-            if peers >> lane & 1 == 0 {
-                return Err(self.stop(FaultKind::Barrier, site, "gives a mask of lanes that leaves out its own lane"));
-            }
-            warp.registers[instruction.output as usize][lane] = match kind {
-                Collective::Sync => 0,
-                Collective::All => u64::from(peers & !voters == 0),
-                Collective::Any => u64::from(peers & voters != 0),
-                Collective::Ballot => (peers & voters).into(),
-                Collective::Match => lanes(peers).map(|peer| u64::from(values[peer] == values[lane]) << peer).sum(),
+            // The lanes on whose values the result depends.
+            let (team, mut sources) = (teams[lane], teams[lane]);
+            results[lane] = match kind {
+                Collective::All => u64::from(team & !voters == 0),
+                Collective::Any => u64::from(team & voters != 0),
+                Collective::Ballot => (team & voters).into(),
+                Collective::Match => lanes_where(team, |peer| values[peer] == values[lane]).into(),
                 Collective::Reduce(op, ty) => {
                     let combine = |a, b| Op::Binary(op, ty).apply_slowly(a, b, 0);
-                    lanes(peers).map(|peer| values[peer]).reduce(combine).unwrap_or(0)
+                    lanes(team).map(|peer| values[peer]).reduce(combine).unwrap_or(0)
                 }
-                // A lane that takes no part has no defined value to give, and gives zero here.
-                _ => values[source(kind, lane, warp.registers[operand][lane], warp.registers[width][lane])],
+                _ => {
+                    sources = 1 << source(kind, lane, operand[lane], width[lane]);
+                    values[first_lane(sources)]
+                }
             };
+            if sources & (meeting.unset | !team) != 0 {
+                unset |= 1 << lane;
+                let is_absent = sources & !team != 0;
+                origins[lane] =
+                    if is_absent { origin_at(group.at) } else { meeting.origins[first_lane(sources & meeting.unset)] };
+            }
         }
-        self.tally.counters(group.at).shuffles += u64::from(kind != Collective::Sync);
-        Ok(())
+        *warp.registers.lanes_mut(instruction.output) = results;
+        warp.unset.assign(instruction.output, group.mask, unset, &origins);
+        self.emit(Event::Exchanged { at: group.at })
+    }
+
+    /// The fault of lanes whose mask names others that wait elsewhere.
+    pub(super) fn stranded(&self, warp: &Warp, group: Group) -> Stop {
+        let members = self.members(warp, group);
+        let missing = lanes(group.mask).fold(0, |mask, lane| mask | members[lane] as u32) & !group.mask;
+        let others = warp.waiting.iter().filter(|other| other.group.mask & missing != 0);
+        let other = others.min_by_key(|other| other.wait == Wait::Lanes).map(|other| other.group);
+        let other = other.map_or(group, |other| Group { at: other.at, mask: other.mask & missing });
+        let [one, other] = [group, other].map(|group| self.site(warp, group.at, group.mask));
+        self.parted(one, "here for the lanes in its mask", other, "the mask must name only lanes that come here")
     }
 }
 

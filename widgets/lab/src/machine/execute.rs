@@ -2,120 +2,189 @@
 
 use warpbook_model::memory::LANES;
 
-use super::warp::{Group, Warp};
-use super::{Lanes, Machine, Step, alu, lanes};
-use crate::ir::{Instruction, Op};
-use crate::report::FaultKind;
+use super::observers::Event;
+use super::warp::{Wait, Warp};
+use super::{Machine, Step, alu, lanes, lanes_where};
+use crate::ir::{FaultKind, Instruction, Op, Register};
+
+/// The most cycles that one look at the clock skips. A 32-bit clock must not wrap round in one stride.
+const LONGEST_CLOCK_STRIDE: u64 = 1 << 24;
 
 impl Machine<'_> {
-    /// Runs a warp until each of its lanes has returned or reached a barrier.
+    /// Runs a warp until each of its lanes has ended or waits.
     pub(super) fn run_warp(&mut self, warp: &mut Warp) -> Step {
-        let mut held = [[0; LANES]; 2];
-        while let Some((at, meeting)) = warp.resume() {
-            self.run_group(warp, at, meeting, &mut held)?;
+        warp.unset.is_tracking |= self.memory.has_unset_bytes;
+        while let Some((mut at, meeting)) = warp.resume() {
+            loop {
+                let from = at;
+                let outcome = self.run_straight(warp, &mut at, meeting);
+                // The instruction that ended the run was issued too, unless it is where other lanes stand.
+                let end = at + usize::from(at < meeting);
+                self.steps += (end - from) as u64;
+                self.emit(Event::Issued { from, end, mask: warp.mask })?;
+                outcome?;
+                let next = if at < meeting { self.turn(warp, at)? } else { Some(at) };
+                match next {
+                    Some(next) if next < meeting => at = next,
+                    Some(next) => break warp.park(next, warp.mask),
+                    None => break,
+                }
+            }
         }
-        match warp.at_collective.first() {
-            Some(&group) => Err(self.stranded(warp, group)),
-            None => Ok(()),
-        }
-    }
-
-    /// Runs the warp's present lanes until they part, wait, return or catch up with others at `meeting`.
-    fn run_group(&mut self, warp: &mut Warp, mut at: usize, meeting: usize, held: &mut [Lanes; 2]) -> Step {
-        let (code, mask) = (&self.program.kernels[0].code[..], warp.mask);
-        let active = u64::from(mask.count_ones());
-        while at < meeting {
-            let instruction = &code[at];
-            self.steps += 1;
-            self.tally.issue(at, active);
-            at = match instruction.op {
-                Op::Jump(_) | Op::Exit | Op::End if self.steps > self.step_limit => {
-                    return Err(self.out_of_steps(warp.site(Group { at, mask })));
-                }
-                Op::Jump(target) => target as usize,
-                Op::Branch(when, target) => {
-                    let taken = warp.true_lanes(instruction.inputs[0]) ^ if when { 0 } else { mask };
-                    if taken != 0 && taken != mask {
-                        self.tally.counters(at).divergent_branches += 1;
-                        warp.park(target as usize, taken);
-                        warp.park(at + 1, mask & !taken);
-                        return Ok(());
-                    }
-                    if taken == 0 { at + 1 } else { target as usize }
-                }
-                Op::Exit | Op::End => {
-                    warp.alive &= !mask;
-                    return self.release_collectives(warp);
-                }
-                Op::Barrier => {
-                    warp.at_barrier.push(Group { at, mask });
-                    return Ok(());
-                }
-                Op::Collective(_) => {
-                    warp.at_collective.push(Group { at, mask });
-                    return self.release_collectives(warp);
-                }
-                _ => {
-                    self.perform(warp, at, instruction, held)?;
-                    at + 1
-                }
-            };
-        }
-        warp.park(at, mask);
         Ok(())
     }
 
-    /// Does an instruction after which all its lanes go on to the next. `held` is room for bytes on the move.
+    /// Runs instructions in a row, up to one that needs [`turn`](Self::turn), to `meeting`, or to a fault.
     #[inline]
-    fn perform(&mut self, warp: &mut Warp, at: usize, instruction: &Instruction, held: &mut [Lanes; 2]) -> Step {
-        let [a, b, c, _] = instruction.inputs.map(|register| register as usize);
-        let (mask, registers) = (warp.mask, &warp.registers);
-        match instruction.op {
-            Op::Load(ty) | Op::VolatileLoad(ty) => {
-                self.load(warp, at, a, ty, &mut held[..1])?;
-                *warp.spare = held[0];
+    fn run_straight(&mut self, warp: &mut Warp, at: &mut usize, meeting: usize) -> Step {
+        let code = &self.scene.kernel.code;
+        for instruction in &code[*at..meeting.min(code.len())] {
+            if warp.unset.is_tracking {
+                self.track_unset(warp, *at)?;
             }
-            Op::Store(ty) | Op::VolatileStore(ty) => {
-                held[0] = *registers[b];
-                return self.store(warp, at, a, ty, &held[..1]);
+            if !self.perform(warp, *at, instruction)? {
+                break;
             }
-            Op::Copy(width) => return self.copy(warp, at, (a, b), width, held),
-            Op::Atomic(op, ty, _) => self.atomic(warp, at, op, ty)?,
-            Op::CheckIndex(text) => return self.check_index(warp, at, (a, b), text),
-            Op::Fail(kind, text) => {
-                return Err(self.stop(kind, warp.site(Group { at, mask }), &self.program.texts[text as usize]));
-            }
-            Op::Print(piece) => {
-                self.printer.print(&self.program.pieces[piece as usize], &registers[a], mask);
-                return Ok(());
-            }
-            Op::Fence(_) | Op::Forget(_) => return Ok(()),
-            Op::Undefined(ty, _) => *warp.spare = [ty.wrap(u64::MAX); LANES],
-            Op::Clock => *warp.spare = [self.steps << 10; LANES],
-            Op::ActiveMask => *warp.spare = [mask.into(); LANES],
-            op => {
-                if matches!(op, Op::Binary(op, ty) if op.divides(ty))
-                    && let Some(lane) = lanes(mask).find(|&lane| registers[b][lane] == 0)
-                {
-                    let site = warp.site(Group { at, mask: 1 << lane });
-                    return Err(self.stop(FaultKind::Arithmetic, site, "divides an integer by zero"));
-                }
-                alu::compute(op, [&registers[a], &registers[b], &registers[c]], mask, &mut warp.spare);
-            }
+            *at += 1;
         }
-        warp.commit(instruction.output);
         Ok(())
     }
 
-    fn check_index(&self, warp: &Warp, at: usize, (index, length): (usize, usize), text: u32) -> Step {
-        let (index, length) = (&warp.registers[index], &warp.registers[length]);
-        let outside = |lane: usize| (index[lane] | !index[lane].wrapping_sub(length[lane])) & warp.spread[lane];
+    /// Does an instruction that may send lanes elsewhere or make them wait. Gives the next instruction, if all the
+    /// running lanes go on to the same one at once.
+    #[inline]
+    fn turn(&mut self, warp: &mut Warp, at: usize) -> Step<Option<usize>> {
+        let (instruction, mask) = (&self.scene.kernel.code[at], warp.mask);
+        match instruction.op {
+            Op::Jump(target) => return self.jump(warp, at, target as usize),
+            Op::Branch(when, target) => match warp.true_lanes(instruction.inputs[0]) ^ if when { 0 } else { mask } {
+                0 => return Ok(Some(at + 1)),
+                taken if taken == mask => return self.jump(warp, at, target as usize),
+                taken => {
+                    self.emit(Event::Diverged { at })?;
+                    self.keep_pace(warp, at)?;
+                    warp.park(target as usize, taken);
+                    warp.park(at + 1, mask & !taken);
+                }
+            },
+            Op::Exit | Op::End => {
+                self.keep_pace(warp, at)?;
+                warp.alive &= !mask;
+                warp.fell_off |= if instruction.op == Op::End { mask } else { 0 };
+                self.release_collectives(warp)?;
+            }
+            Op::Barrier | Op::GridBarrier => {
+                warp.loops.note_outside_influence();
+                warp.wait(at, if instruction.op == Op::Barrier { Wait::Barrier } else { Wait::GridBarrier });
+            }
+            Op::Collective(_) => {
+                warp.wait(at, Wait::Lanes);
+                self.release_collectives(warp)?;
+            }
+            // The lanes have signalled, perhaps to others of this warp that wait for a lock. Those go first, so that
+            // all meet again after their turns.
+            _ => {
+                let changes = self.memory.changes;
+                warp.wake(|waiter, pause| waiter.group.at < at && pause.changes != changes);
+                warp.park(at + 1, mask);
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn jump(&mut self, warp: &mut Warp, at: usize, target: usize) -> Step<Option<usize>> {
+        if target <= at
+            && let Some(wait) = self.end_loop_turn(warp, at, target)?
+        {
+            warp.wait(at, wait);
+            return Ok(None);
+        }
+        Ok(Some(target))
+    }
+
+    /// Does an instruction, and says whether its lanes simply go on to the next.
+    #[inline]
+    fn perform(&mut self, warp: &mut Warp, at: usize, instruction: &Instruction) -> Step<bool> {
+        let (output, [a, b, c, _]) = (instruction.output, instruction.inputs);
+        match instruction.op {
+            op @ (Op::Move
+            | Op::Unary(..)
+            | Op::Binary(..)
+            | Op::Convert(..)
+            | Op::FusedMultiplyAdd(_)
+            | Op::Select
+            | Op::Offset(_)) => {
+                if matches!(op, Op::Binary(op, ty) if op.divides(ty)) {
+                    self.check_divisor(warp, at, b)?;
+                }
+                alu::compute(op, [a, b, c], output, warp);
+            }
+            Op::Jump(_) | Op::Branch(..) | Op::Exit | Op::End => return Ok(false),
+            Op::Barrier | Op::GridBarrier | Op::Collective(_) => return Ok(false),
+            Op::Load(ty) => self.load(warp, at, ty)?,
+            Op::Store(ty) => self.store(warp, at, ty)?,
+            Op::CheckIndex(text) => self.check_index(warp, at, (a, b), text)?,
+            _ => return self.perform_rare(warp, at, instruction),
+        }
+        Ok(true)
+    }
+
+    /// The rest of [`perform`](Self::perform), kept apart so that the loop around it stays small.
+    #[inline(never)]
+    fn perform_rare(&mut self, warp: &mut Warp, at: usize, instruction: &Instruction) -> Step<bool> {
+        let (op, output, [a, b, ..]) = (instruction.op, instruction.output, instruction.inputs);
+        let is_signal = matches!(op, Op::VolatileStore(_) | Op::Atomic(..));
+        if matches!(op, Op::VolatileLoad(_) | Op::Atomic(..)) {
+            warp.loops.polled = warp.first_value(a);
+        }
+        match op {
+            Op::Copy(width) => self.copy(warp, at, width)?,
+            Op::VolatileLoad(ty) => self.load(warp, at, ty)?,
+            Op::VolatileStore(ty) => self.store(warp, at, ty)?,
+            Op::Atomic(op, ty, _) => self.atomic(warp, at, op, ty, 1)?,
+            Op::PairedAtomic(op, ty) => self.atomic(warp, at, op, ty, 2)?,
+            Op::Fence(scope) => self.emit(Event::Fenced { warp: warp.index, mask: warp.mask, scope })?,
+            Op::ActiveMask => warp.commit_uniform(output, warp.mask.into()),
+            Op::Clock => {
+                warp.clock_stride = (warp.clock_stride + warp.clock_stride / 8 + 16).min(LONGEST_CLOCK_STRIDE);
+                self.skipped_cycles += warp.clock_stride;
+                warp.loops.note_outside_influence();
+                warp.commit_uniform(output, self.steps + self.skipped_cycles);
+            }
+            Op::Undefined(ty, _) => {
+                warp.commit_uniform(output, ty.wrap(u64::MAX));
+                warp.unset.unset_register(output, warp.mask, at);
+            }
+            Op::Forget(_) => self.forget(warp, at, warp.first_value(a), warp.first_value(b)),
+            Op::Print(piece) => self.print(warp, at, &self.scene.program.pieces[piece as usize])?,
+            Op::Fail(kind, text) => {
+                return Err(self.stop(kind, self.site(warp, at, warp.mask), &self.scene.program.texts[text as usize]));
+            }
+            _ => return Err(self.stop(FaultKind::Host, self.site(warp, at, warp.mask), "runs host code")),
+        }
+        Ok(!is_signal || warp.waiting.is_empty())
+    }
+
+    fn check_divisor(&self, warp: &Warp, at: usize, divisor: Register) -> Step {
+        if warp.registers.uniform(divisor).is_some_and(|divisor| divisor != 0) {
+            return Ok(());
+        }
+        match lanes_where(warp.mask, |lane| warp.registers[divisor][lane] == 0) {
+            0 => Ok(()),
+            zeros => Err(self.stop(FaultKind::Arithmetic, self.site(warp, at, zeros), "divides an integer by zero")),
+        }
+    }
+
+    fn check_index(&self, warp: &Warp, at: usize, (index, length): (Register, Register), text: u32) -> Step {
+        let (index, length, spread) = (&warp.registers[index], &warp.registers[length], warp.spread());
+        let outside = |lane: usize| (index[lane] | !index[lane].wrapping_sub(length[lane])) & spread[lane];
         if (0..LANES).fold(0, |any, lane| any | outside(lane)) >> 63 == 0 {
             return Ok(());
         }
         let lane = lanes(warp.mask).find(|&lane| outside(lane) >> 63 == 1).unwrap_or(0);
-        let (index, length, name) = (index[lane] as i64, length[lane] as i64, &self.program.texts[text as usize]);
+        let (index, length, name) = (index[lane] as i64, length[lane] as i64, &self.scene.program.texts[text as usize]);
         let message = format!("uses index {index} in {name}, whose length is {length}: test the index first");
-        Err(self.stop(FaultKind::OutOfBounds, warp.site(Group { at, mask: 1 << lane }), &message))
+        Err(self.stop(FaultKind::OutOfBounds, self.site(warp, at, 1 << lane), &message))
     }
 }

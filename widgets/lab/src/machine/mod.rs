@@ -1,7 +1,23 @@
-//! The interpreter: runs blocks one after another, and each block's warps in turn from barrier to barrier.
+//! The machine: runs one launch of a kernel on a [`Device`], 32 lanes at a time.
 //!
-//! A kernel with no race gives the same result in any order, and a kernel with one is reported, so this order
-//! loses nothing.
+//! [`launch`] is the way in, and [`run`] wraps it for a kernel that is run on its own.
+//!
+//! The things that move are *agents*: groups of a warp's lanes that stand at the same instruction. An agent runs
+//! until it ends or cannot go on, and then says what it [waits](warp::Wait) for. Blocks run one after another, each
+//! block's warps in turn, and a block is paused only when all of it waits for another. When no agent can move, that is
+//! a deadlock. The order is fixed, so a run can be repeated exactly.
+//!
+//! The machine itself only computes, moves bytes and stops at what cannot be done. All else is learnt by
+//! [`observers`], which read its events: the counters, the race check and the footprint.
+//!
+//! | Part | Files |
+//! | --- | --- |
+//! | What a launch is given | `job`, `bind` |
+//! | Who runs next | `schedule` (blocks and barriers), `waiting` (loops that wait for memory), `roles` |
+//! | One warp | `warp`, `registers`, `execute`, `alu`, `collective`, `print` |
+//! | Memory | `memory` (arrays), `local`, `pattern` (a warp's addresses), `access` |
+//! | Values that were never set | `undefined` |
+//! | The words of faults | `faults` |
 
 mod access;
 mod alu;
@@ -9,22 +25,33 @@ mod bind;
 mod collective;
 mod execute;
 mod faults;
+mod job;
+mod local;
+mod memory;
+mod observers;
+mod pattern;
 mod print;
-mod shadow;
-mod tally;
+mod registers;
+mod roles;
+mod schedule;
+mod undefined;
+mod waiting;
 mod warp;
+
+use std::ops::ControlFlow;
 
 use warpbook_model::memory::LANES;
 
-use crate::diagnostic::Result;
-use crate::ir::{Preset, Program, Space, Special};
-use crate::launch::{Argument, Launch, Options, WarpId};
-use crate::limits;
-use crate::report::{Buffer, Fault, Report};
-use access::Region;
-use shadow::Clock;
-use tally::Tally;
-use warp::Warp;
+use crate::device::Device;
+use crate::report::Report;
+pub use bind::run;
+use faults::{Finding, Findings};
+use job::Scene;
+pub use job::{End, Job, Outcome, Progress, resident_blocks};
+use memory::Memory;
+use observers::{Event, Observers, RecordedReads};
+use pattern::Patterns;
+use roles::Roles;
 
 /// One register: a value for each lane.
 type Lanes = [u64; LANES];
@@ -38,187 +65,108 @@ fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Why a run ends early.
-enum Stop {
-    Fault(Box<Fault>),
-    /// An array was written that an unrecorded read might race with.
-    Rerun(usize),
+/// The first lane of a mask that has one.
+fn first_lane(mask: u32) -> usize {
+    mask.trailing_zeros() as usize % LANES
 }
 
-type Step<T = ()> = std::result::Result<T, Stop>;
+/// The lanes of a mask in which something holds.
+fn lanes_where(mask: u32, holds: impl Fn(usize) -> bool) -> u32 {
+    lanes(mask).fold(0, |found, lane| found | u32::from(holds(lane)) << lane)
+}
+
+/// A mask spread out: all ones in each of its lanes.
+fn spread(mask: u32) -> Lanes {
+    std::array::from_fn(|lane| u64::from(mask >> lane & 1).wrapping_neg())
+}
+
+/// Why a run ends early.
+enum Stop {
+    Fault(Box<Finding>),
+    /// The array of this number was written, and a read of it that was not recorded might race with that.
+    Restart(usize),
+    /// The caller asked.
+    Asked,
+}
+
+type Step<T = ()> = Result<T, Stop>;
 
 /// A launch in progress.
 struct Machine<'a> {
-    program: &'a Program,
-    launch: &'a Launch,
-    options: &'a Options,
-    parameters: Vec<u64>,
-    regions: Vec<Region>,
-    clock: Clock,
-    tally: Tally,
+    scene: Scene<'a>,
+    roles: &'a Roles,
+    memory: Memory<'a>,
+    patterns: Patterns,
+    observers: Observers<'a>,
+    findings: Findings,
+    printer: print::Printer,
     /// The number of the block that is running.
     block: u32,
+    /// The warp instructions issued so far.
     steps: u64,
-    /// The count of steps at which the running block must stop.
-    step_limit: u64,
-    faults: Vec<Fault>,
-    /// Reads of unwritten shared memory, which a write before the next barrier would show to be races.
-    suspects: Vec<Fault>,
-    printer: print::Printer,
+    pace: schedule::Pace,
+    /// The cycles that the clock has skipped, so that loops which wait on it end soon.
+    skipped_cycles: u64,
+    on_progress: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
 }
 
-/// Runs a compiled kernel.
+/// Runs a kernel of the program, and leaves the device's memory as the kernel left it, even after a fault.
 ///
-/// Recording reads would be the largest cost of a run, yet most buffers are only read, and most tiles are read and
-/// written in turns with barriers between. So reads are recorded only for arrays that are known to be used in some
-/// other way, and the run starts again on finding another.
-pub fn run(program: &Program, launch: &Launch, arguments: &[Argument], options: &Options) -> Result<Report> {
-    let parameters = bind::parameters(program, arguments)?;
-    if let Some(fault) = faults::oversized(program, launch) {
-        return Ok(Report { kernel: program.kernels[0].name.clone(), faults: vec![fault], ..Report::default() });
+/// `on_progress` is called every few milliseconds of work, and may stop the run. The report has no buffers.
+pub fn launch(
+    program: &crate::ir::Program,
+    device: &mut Device,
+    job: &Job,
+    on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Outcome {
+    let scene = Scene { program, kernel: program.kernel(job.kernel), job };
+    if let Some(refusal) = scene.refusal() {
+        return Outcome::refused(scene, refusal);
     }
-    let (mut recorded, mut wasted_steps) = (Vec::new(), 0);
+    let (roles, mut recorded) = (Roles::new(scene.program, scene.kernel), RecordedReads::default());
     loop {
         let mut machine = Machine {
-            program,
-            launch,
-            options,
-            parameters: parameters.clone(),
-            regions: bind::regions(program, launch, arguments)?,
-            clock: Clock::default(),
-            tally: Tally::new(program),
+            scene,
+            roles: &roles,
+            memory: Memory::new(scene, device, recorded.may_restart()),
+            patterns: Patterns::default(),
+            observers: Observers::new(scene, &roles, recorded.clone()),
+            findings: Findings::default(),
+            printer: print::Printer::default(),
             block: 0,
             steps: 0,
-            step_limit: 0,
-            faults: Vec::new(),
-            suspects: Vec::new(),
-            printer: print::Printer::default(),
+            pace: schedule::Pace::default(),
+            skipped_cycles: 0,
+            on_progress,
         };
-        for (index, region) in machine.regions.iter_mut().enumerate() {
-            let is_worth_another_try = recorded.len() < 3 && wasted_steps < 100_000;
-            let is_recorded = !is_worth_another_try || recorded.contains(&index);
-            region.shadow.records_reads = is_recorded && region.space != Space::Constant;
-        }
         match machine.run_grid() {
-            Ok(()) => return Ok(machine.report(None)),
-            Err(Stop::Fault(fault)) => return Ok(machine.report(Some(*fault))),
-            Err(Stop::Rerun(region)) => recorded.push(region),
+            Ok(()) => return machine.finish(End::Finished, None),
+            Err(Stop::Asked) => return machine.finish(End::Stopped, None),
+            Err(Stop::Fault(finding)) => return machine.finish(End::Faulted, Some(*finding)),
+            Err(Stop::Restart(array)) => {
+                recorded.add(array, machine.steps);
+                machine.memory.undo();
+            }
         }
-        wasted_steps += machine.steps;
     }
-}
-
-/// The x, y and z of the item with this number, where x counts fastest.
-fn coordinates(number: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
-    [number % x, number / x % y, number / x / y]
 }
 
 impl Machine<'_> {
-    fn run_grid(&mut self) -> Step {
-        let threads: u32 = self.launch.block.iter().product();
-        let mut warps: Vec<_> = (0..threads.div_ceil(LANES as u32)).map(|index| self.new_warp(index)).collect();
-        let presets = self.program.kernels[0].presets.iter().copied().enumerate();
-        let changing: Vec<_> =
-            presets.filter(|entry| matches!(entry.1, Preset::Special(Special::BlockIndex(_)))).collect();
-        for block in 0..self.launch.grid.iter().product() {
-            self.block = block;
-            let most = u64::from(self.options.max_steps);
-            self.step_limit = most.min(self.steps + most / limits::BLOCK_SHARE);
-            self.clock.start_block();
-            for warp in &mut warps {
-                warp.start(threads);
-                // Many variables take time to clear, however soon the threads return.
-                self.steps += changing.len() as u64 / 8;
-                changing
-                    .iter()
-                    .for_each(|&(register, preset)| *warp.registers[register] = self.preset(preset, warp.index));
-            }
-            self.run_block(&mut warps)?;
-        }
-        Ok(())
+    /// Tells the observers. It is always inlined, so that only those that read this sort of event cost anything.
+    #[inline(always)]
+    fn emit(&mut self, event: Event) -> Step {
+        self.observers.observe(event, &mut self.findings)
     }
 
-    fn run_block(&mut self, warps: &mut [Warp]) -> Step {
-        loop {
-            for warp in warps.iter_mut() {
-                self.run_warp(warp)?;
-            }
-            self.confirm_suspects();
-            if !self.pass_barrier(warps)? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Lets the threads that wait at a barrier go on. Says whether there were any.
-    fn pass_barrier(&mut self, warps: &mut [Warp]) -> Step<bool> {
-        let mut waiting = warps.iter().flat_map(|warp| warp.at_barrier.iter().map(move |group| (warp, *group)));
-        let Some((first_warp, first)) = waiting.next() else { return Ok(false) };
-        if let Some((warp, other)) = waiting.find(|(_, group)| group.at != first.at) {
-            return Err(self.split_barrier(first_warp.site(first), warp.site(other)));
-        }
-        let instruction = &self.program.kernels[0].code[first.at];
-        let (vote, output) = (instruction.inputs[0] as usize, instruction.output as usize);
-        let votes = |warp: &Warp| lanes(warp.alive).map(|lane| warp.registers[vote][lane]).sum::<u64>();
-        let count = if vote == 0 { 0 } else { warps.iter().map(votes).sum() };
-        for warp in warps.iter_mut().filter(|warp| warp.alive != 0) {
-            *warp.registers[output] = [count; LANES];
-            warp.at_barrier.clear();
-            warp.park(first.at + 1, warp.alive);
-        }
-        self.tally.counters(first.at).barriers += 1;
-        self.clock.pass_barrier();
-        Ok(true)
-    }
-
-    fn new_warp(&self, index: u32) -> Warp {
-        let presets = self.program.kernels[0].presets.iter().copied().chain(std::iter::repeat(Preset::Constant(0)));
-        let registers = presets.take(self.program.kernels[0].registers).map(|preset| self.preset(preset, index));
-
-        Warp::new(index, registers, self.program.kernels[0].local_bytes)
-    }
-
-    fn preset(&self, preset: Preset, warp: u32) -> Lanes {
-        let Launch { grid, block, .. } = *self.launch;
-        let uniform = match preset {
-            Preset::Constant(bits) => bits,
-            Preset::Parameter(index) => self.parameters[index],
-            Preset::Special(Special::BlockIndex(axis)) => coordinates(self.block, grid)[axis].into(),
-            Preset::Special(Special::BlockSize(axis)) => block[axis].into(),
-            Preset::Special(Special::GridSize(axis)) => grid[axis].into(),
-            Preset::Special(Special::DynamicSharedBytes) => bind::dynamic_shared_bytes(self.program, self.launch),
-            Preset::Special(Special::Lane) => return std::array::from_fn(|lane| lane as u64),
-            Preset::Special(Special::ThreadIndex(axis)) => {
-                return std::array::from_fn(|lane| coordinates(warp * LANES as u32 + lane as u32, block)[axis].into());
-            }
-        };
-        [uniform; LANES]
-    }
-
-    fn warp_id(&self, warp: &Warp) -> WarpId {
-        WarpId { block: self.block, warp: warp.index }
-    }
-
-    fn report(mut self, last: Option<Fault>) -> Report {
-        self.confirm_suspects();
-        self.faults.truncate(limits::FAULTS - usize::from(last.is_some()));
-        self.faults.extend(last);
-        let used = self.program.kernels[0].dynamic_shared.map_or(0, |index| self.regions[index].shadow.bytes_written());
-        let arrays = self.program.arrays.iter().zip(self.regions).filter(|(array, _)| array.space == Space::Global);
-        let buffers = arrays.map(|(array, region)| Buffer {
-            name: array.name.clone(),
-            shape: array.shape.clone(),
-            element: array.element.clone(),
-            bytes: region.bytes,
-        });
-        Report {
-            kernel: self.program.kernels[0].name.clone(),
-            shared_bytes: self.program.kernels[0].static_shared_bytes
-                + self.launch.shared_bytes.map_or(used, u64::from),
-            buffers: buffers.collect(),
-            faults: self.faults,
-            output: self.printer.output,
-            ..self.tally.report()
+    fn finish(mut self, end: End, last: Option<Finding>) -> Outcome {
+        let (report, footprint) = self.observers.finish(&mut self.findings);
+        self.memory.keep();
+        let (kernel, faults) = (self.scene.kernel.name.clone(), self.findings.into_faults(last));
+        Outcome {
+            report: Report { kernel, faults, output: self.printer.output, ..report },
+            end,
+            steps: self.steps,
+            footprint,
         }
     }
 }

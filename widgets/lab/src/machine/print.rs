@@ -4,8 +4,11 @@ use std::fmt::Write;
 
 use warpbook_model::memory::LANES;
 
-use super::{Lanes, lanes};
-use crate::ir::{Format, Piece, Scalar};
+use super::access::Request;
+use super::warp::Warp;
+use super::{Machine, Step, lanes};
+use crate::device::Touch;
+use crate::ir::{Format, Piece, Scalar, Space, address};
 use crate::limits;
 
 #[derive(Default)]
@@ -15,24 +18,55 @@ pub struct Printer {
     pub output: String,
 }
 
-impl Printer {
-    pub fn print(&mut self, piece: &Piece, values: &Lanes, mask: u32) {
-        for lane in lanes(mask) {
-            if self.output.len() > limits::OUTPUT_BYTES {
-                return;
+impl Machine<'_> {
+    pub(super) fn print(&mut self, warp: &Warp, at: usize, piece: &Piece) -> Step {
+        let values = &warp.registers[self.scene.kernel.code[at].inputs[0]];
+        for lane in lanes(warp.mask) {
+            if self.printer.output.len() > limits::OUTPUT_BYTES {
+                break;
             }
-            let pending = &mut self.pending[lane];
-            pending.push_str(&piece.text);
-            if let Some((ty, format)) = piece.value {
-                pad(&digits(ty, values[lane], format), format, pending);
+            let shown = match piece.value {
+                Some((_, format)) if format.style == Some('s') => {
+                    Some((self.c_string(warp, at, lane, format)?, format))
+                }
+                value => value.map(|(ty, format)| (digits(ty, values[lane], format), format)),
+            };
+            let Printer { pending, output } = &mut self.printer;
+            pending[lane].push_str(&piece.text);
+            if let Some((text, format)) = shown {
+                pad(&text, format, &mut pending[lane]);
             }
-            if piece.is_last {
-                self.output.push_str(&std::mem::take(pending));
-                if self.output.len() > limits::OUTPUT_BYTES {
-                    self.output.push_str("\n(the rest is left out)\n");
+            if piece.is_last || pending[lane].len() > limits::OUTPUT_BYTES {
+                output.push_str(&std::mem::take(&mut pending[lane]));
+                if output.len() > limits::OUTPUT_BYTES {
+                    output.push_str("\n(the rest is left out)\n");
                 }
             }
         }
+        Ok(())
+    }
+
+    /// The text that one lane's pointer leads to, up to its zero or the format's precision. The loads are not counted.
+    fn c_string(&mut self, warp: &Warp, at: usize, lane: usize, format: Format) -> Step<String> {
+        let pointers = self.scene.kernel.code[at].inputs[0];
+        let (start, mut bytes) = (warp.registers[pointers][lane], Vec::new());
+        let place = self.memory.find(start);
+        while bytes.len() < format.precision.map_or(limits::OUTPUT_BYTES, usize::from) {
+            let pointer = start.wrapping_add(bytes.len() as u64);
+            let region = place.map(|place| &self.memory.regions[place]);
+            let Some(region) = region.filter(|region| pointer.wrapping_sub(region.origin) < region.length) else {
+                let request = Request { at, pointers, width: 1, touch: Touch::Read };
+                return Err(self.bad_pointer(self.site(warp, at, 1 << lane), request, pointer));
+            };
+            match region.space {
+                Space::Local => bytes.push(warp.local.read(lane, address(pointer), Scalar::U8) as u8),
+                _ => bytes.push(region.bytes[(pointer - region.origin) as usize]),
+            }
+            if bytes.pop_if(|byte| *byte == 0).is_some() {
+                break;
+            }
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 

@@ -1,79 +1,109 @@
-//! A warp's registers, and where each of its lanes has got to.
+//! A warp's state: where each of its lanes has got to, and what those that cannot go on wait for.
 
 use warpbook_model::memory::LANES;
 
-use super::{Lanes, shadow::WarpClock};
-use crate::ir::Scalar;
+use super::local::LocalMemory;
+use super::registers::Registers;
+use super::undefined::Unset;
+use super::waiting::LoopWatch;
+use super::{Lanes, first_lane, spread};
+use crate::ir::{Body, Register};
 
 /// Lanes that stand at the same instruction.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Group {
     pub at: usize,
     pub mask: u32,
 }
 
-/// One thread of the running block at one instruction.
+/// What a group that cannot go on waits for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    /// The other lanes of a shuffle, a vote or a warp barrier.
+    Lanes,
+    /// The rest of its block.
+    Barrier,
+    /// The rest of the launch.
+    GridBarrier,
+    /// Nothing for certain, but it is in a loop that may wait for others, so it lets them run first.
+    Turn(Pause),
+    /// A change to memory, until which its loop would only repeat itself.
+    Memory(Pause),
+}
+
+/// A group that stopped between two turns of a loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Pause {
+    /// The instruction with which it goes on.
+    pub top: usize,
+    /// The changes that memory had seen by then.
+    pub changes: u64,
+    /// The pointer through which the warp last polled memory, or 0.
+    pub polled: u64,
+}
+
 #[derive(Clone, Copy)]
-pub struct Site {
-    pub at: usize,
-    pub thread: u32,
+pub struct Waiter {
+    pub group: Group,
+    pub wait: Wait,
+}
+
+impl Waiter {
+    pub fn pause(&self) -> Option<Pause> {
+        if let Wait::Turn(pause) | Wait::Memory(pause) = self.wait { Some(pause) } else { None }
+    }
 }
 
 pub struct Warp {
     /// Its number in the block.
     pub index: u32,
-    #[allow(clippy::vec_box, reason = "a result takes a register's place without being copied")]
-    pub registers: Vec<Box<Lanes>>,
-    /// Where the next result is made.
-    pub spare: Box<Lanes>,
-    /// The lanes' arrays and structs, word by word, so that a uniform access is one row. They start with
-    /// every bit set, so that a float that nobody wrote is NaN.
-    local: Vec<[u32; LANES]>,
-    /// The lanes that have not returned.
+    pub registers: Registers,
+    pub local: LocalMemory,
+    pub unset: Unset,
+    /// The lanes that have not ended.
     pub alive: u32,
+    /// The lanes that ran off the kernel's end, with no `return`.
+    pub fell_off: u32,
     /// The groups that can run, with the earliest last.
     ready: Vec<Group>,
-    pub at_barrier: Vec<Group>,
-    /// The groups that wait at a shuffle, a vote or a warp barrier for other lanes.
-    pub at_collective: Vec<Group>,
+    pub waiting: Vec<Waiter>,
     /// The lanes that are running.
     pub mask: u32,
-    /// That mask spread out: all ones in each running lane.
-    pub spread: Lanes,
-    pub clock: WarpClock,
+    spread: Lanes,
+    pub loops: LoopWatch,
+    /// The cycles that its next look at the clock skips.
+    pub clock_stride: u64,
 }
 
 impl Warp {
-    pub fn new(index: u32, registers: impl Iterator<Item = Lanes>, local_bytes: u64) -> Self {
+    pub fn new(index: u32, kernel: &Body) -> Self {
         Self {
             index,
-            registers: registers.map(Box::new).collect(),
-            spare: Box::new([0; LANES]),
-            local: vec![[u32::MAX; LANES]; local_bytes.div_ceil(4) as usize],
+            registers: Registers::new(kernel.registers),
+            local: LocalMemory::new(kernel.local_bytes),
+            unset: Unset::default(),
             alive: 0,
+            fell_off: 0,
             ready: Vec::new(),
-            at_barrier: Vec::new(),
-            at_collective: Vec::new(),
+            waiting: Vec::new(),
             mask: 0,
             spread: [0; LANES],
-            clock: WarpClock::default(),
+            loops: LoopWatch::default(),
+            clock_stride: 0,
         }
     }
 
     /// Goes to the start of the kernel, in a block of this many threads.
     pub fn start(&mut self, threads: u32) {
         self.alive = !u32::MAX.unbounded_shl(threads - self.thread(0));
+        (self.fell_off, self.clock_stride, self.loops) = (0, 0, LoopWatch::default());
+        self.unset.clear();
         self.park(0, self.alive);
     }
 
     /// A lane's number in the block.
     pub fn thread(&self, lane: usize) -> u32 {
         self.index * LANES as u32 + lane as u32
-    }
-
-    /// The first thread of a group.
-    pub fn site(&self, group: Group) -> Site {
-        Site { at: group.at, thread: self.thread(group.mask.trailing_zeros() as usize) }
     }
 
     /// Leaves lanes ready at an instruction, together with any that are there already.
@@ -85,56 +115,75 @@ impl Warp {
         }
     }
 
+    /// Leaves the running lanes waiting at an instruction.
+    pub fn wait(&mut self, at: usize, wait: Wait) {
+        self.waiting.push(Waiter { group: Group { at, mask: self.mask }, wait });
+    }
+
+    /// Makes ready those of the groups paused in loops that `is_due` picks. Says whether there were any.
+    pub fn wake(&mut self, is_due: impl Fn(&Waiter, Pause) -> bool) -> bool {
+        let before = self.waiting.len();
+        for index in (0..before).rev() {
+            let waiter = self.waiting[index];
+            if let Some(pause) = waiter.pause().filter(|&pause| is_due(&waiter, pause)) {
+                self.waiting.remove(index);
+                self.park(pause.top, waiter.group.mask);
+            }
+        }
+        self.waiting.len() < before
+    }
+
+    pub fn has_ready_lanes(&self) -> bool {
+        !self.ready.is_empty()
+    }
+
     /// Makes the earliest lanes the running ones. Gives their instruction, and that of the next lanes.
     pub fn resume(&mut self) -> Option<(usize, usize)> {
         let Group { at, mask } = self.ready.pop()?;
         if mask != self.mask {
-            self.mask = mask;
-            self.spread = std::array::from_fn(|lane| u64::from(mask >> lane & 1).wrapping_neg());
+            (self.mask, self.spread) = (mask, spread(mask));
         }
         Some((at, self.ready.last().map_or(usize::MAX, |group| group.at)))
     }
 
+    /// The running lanes, spread out.
+    pub fn spread(&self) -> &Lanes {
+        &self.spread
+    }
+
     /// Sets a register to the spare one in the running lanes.
     #[inline]
-    pub fn commit(&mut self, register: u32) {
-        let register = &mut self.registers[register as usize];
+    pub fn commit(&mut self, register: Register) {
         if self.mask == self.alive {
-            std::mem::swap(register, &mut self.spare);
+            self.registers.take_spare(register);
         } else {
-            blend(register, &self.spare, &self.spread);
+            self.registers.blend_spare(register, &self.spread);
+        }
+    }
+
+    /// Sets a register to one value in the running lanes.
+    #[inline]
+    pub fn commit_uniform(&mut self, register: Register, value: u64) {
+        if self.mask == self.alive {
+            self.registers.fill(register, value);
+        } else {
+            *self.registers.with_spare([]).1 = [value; LANES];
+            self.registers.blend_spare(register, &self.spread);
         }
     }
 
     /// The running lanes in which a register is not zero. It holds a truth value.
     #[inline]
-    pub fn true_lanes(&self, register: u32) -> u32 {
-        let values = &self.registers[register as usize];
+    pub fn true_lanes(&self, register: Register) -> u32 {
+        if let Some(value) = self.registers.uniform(register) {
+            return if value & 1 == 1 { self.mask } else { 0 };
+        }
+        let values = &self.registers[register];
         (0..LANES).fold(0, |mask, lane| mask | (values[lane] as u32 & 1) << lane) & self.mask
     }
 
-    pub fn read_local(&self, lane: usize, address: u64, ty: Scalar) -> u64 {
-        let word = address as usize / 4;
-        let high = if ty.size() == 8 { u64::from(self.local[word + 1][lane]) << 32 } else { 0 };
-        ty.wrap(high | u64::from(self.local[word][lane] >> (address % 4 * 8)))
+    /// What a register holds in the first of the running lanes.
+    pub fn first_value(&self, register: Register) -> u64 {
+        self.registers[register][first_lane(self.mask)]
     }
-
-    pub fn write_local(&mut self, lane: usize, address: u64, ty: Scalar, bits: u64) {
-        let (word, shift) = (address as usize / 4, address % 4 * 8);
-        if ty.size() == 8 {
-            self.local[word + 1][lane] = (bits >> 32) as u32;
-        }
-        let field = !u32::MAX.unbounded_shl(8 * ty.size()) << shift;
-        let slot = &mut self.local[word][lane];
-        *slot ^= (*slot ^ (bits as u32) << shift) & field;
-    }
-
-    /// The word at one address in every lane's local memory, and the running lanes.
-    pub fn local_row(&mut self, address: u64) -> (&mut [u32; LANES], &Lanes) {
-        (&mut self.local[address as usize / 4], &self.spread)
-    }
-}
-
-fn blend(into: &mut Lanes, from: &Lanes, spread: &Lanes) {
-    (0..LANES).for_each(|lane| into[lane] ^= (into[lane] ^ from[lane]) & spread[lane]);
 }

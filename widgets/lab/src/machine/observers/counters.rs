@@ -1,0 +1,175 @@
+//! Counts what each source line costs. The model says what one access costs; this remembers its answers.
+
+use std::collections::BTreeMap;
+
+use warpbook_model::memory::SECTOR_BYTES;
+
+use super::{Access, Event, Observer};
+use crate::device::Touch;
+use crate::ir::{Op, Space};
+use crate::launch::WarpId;
+use crate::machine::faults::Findings;
+use crate::machine::job::Scene;
+use crate::machine::{Step, first_lane, pattern};
+use crate::report::{Counters, Line, Report};
+
+/// Sectors or wavefronts: those that an access takes, and the fewest that it could.
+type Cost = (u8, u8);
+
+/// The costs of one pattern. A shift by whole sectors changes neither sectors nor wavefronts.
+#[derive(Default)]
+struct KnownCosts {
+    serial: u64,
+    /// For global memory, shared loads and shared stores, by the first lane's place in its sector. Zero until known.
+    costs: [[Cost; SECTOR_BYTES as usize]; 3],
+}
+
+#[derive(Default)]
+struct LineTally {
+    line: Line,
+    /// How far the worst warp's access was from the ideal.
+    worst_excess: u8,
+}
+
+pub struct LineCounters<'a> {
+    scene: Scene<'a>,
+    lines: Vec<LineTally>,
+    /// For each instruction, its place in that list.
+    places: Vec<u32>,
+    /// For each instruction, how many more warps and lanes issued it than the one before. They wrap round.
+    issue_changes: Vec<(u64, u64)>,
+    /// By the pattern's slot.
+    known_costs: Vec<Option<Box<KnownCosts>>>,
+    /// The bytes of dynamic shared memory up to the last that was written.
+    dynamic_bytes_used: u64,
+}
+
+impl<'a> LineCounters<'a> {
+    pub fn new(scene: Scene<'a>) -> Self {
+        let instructions = 0..scene.kernel.code.len();
+        let sources: BTreeMap<_, _> = instructions.clone().map(|at| (scene.line(at), at)).collect();
+        let order: Vec<_> = sources.keys().copied().collect();
+        let lines = sources.into_values().map(|at| {
+            let (span, program) = (scene.span(at), scene.program);
+            let line = Line { line: span.line, file: program.header(span).map(str::to_owned), ..Line::default() };
+            LineTally { line, worst_excess: 0 }
+        });
+        Self {
+            scene,
+            lines: lines.collect(),
+            issue_changes: vec![(0, 0); instructions.len() + 1],
+            places: instructions.map(|at| order.partition_point(|&line| line < scene.line(at)) as u32).collect(),
+            known_costs: (0..pattern::SLOTS).map(|_| None).collect(),
+            dynamic_bytes_used: 0,
+        }
+    }
+
+    fn counters(&mut self, at: usize) -> &mut Counters {
+        &mut self.lines[self.places[at] as usize].line.counters
+    }
+
+    /// A report that holds the counters and the size of shared memory.
+    pub fn finish(mut self) -> Report {
+        let (Scene { kernel, job, .. }, mut warps, mut lanes) = (self.scene, 0_u64, 0_u64);
+        for (at, instruction) in kernel.code.iter().enumerate() {
+            (warps, lanes) =
+                (warps.wrapping_add(self.issue_changes[at].0), lanes.wrapping_add(self.issue_changes[at].1));
+            let counters = self.counters(at);
+            counters.warp_instructions += warps;
+            counters.lane_instructions += lanes;
+            counters.branches += if matches!(instruction.op, Op::Branch(..)) { warps } else { 0 };
+        }
+        let lines = self.lines.into_iter().map(|tally| tally.line).filter(|line| line.counters.warp_instructions > 0);
+        let shared_bytes = kernel.static_shared_bytes + job.shared_bytes.map_or(self.dynamic_bytes_used, u64::from);
+        let mut report = Report { lines: lines.collect(), shared_bytes, ..Report::default() };
+        report.lines.iter().for_each(|line| report.totals.add(&line.counters));
+        report
+    }
+
+    #[inline]
+    fn count(&mut self, access: &Access) {
+        if access.touch != Touch::Read && self.scene.kernel.dynamic_shared == Some(access.region.number) {
+            self.dynamic_bytes_used = self.dynamic_bytes_used.max(access.base as u64 + access.pattern.extent);
+        }
+        let Some(space) = access.region.counted_as.filter(|_| access.counted != 0) else { return };
+        if access.touch == Touch::Atomic {
+            let counters = self.counters(access.at);
+            let count =
+                if space == Space::Global { &mut counters.global_atomics } else { &mut counters.shared_atomics };
+            *count += u64::from(access.counted.count_ones());
+            return;
+        }
+        let (cost, ideal) = self.cost(access, space);
+        let tally = &mut self.lines[self.places[access.at] as usize];
+        let (costs, ideals, requests) = traffic(&mut tally.line.counters, space, access.touch);
+        (*costs, *ideals, *requests) = (*costs + u64::from(cost), *ideals + u64::from(ideal), *requests + 1);
+        if tally.line.worst_warp.is_none() || cost > ideal + tally.worst_excess {
+            tally.line.worst_warp = Some(WarpId { block: access.block, warp: access.warp });
+            tally.worst_excess = cost.saturating_sub(ideal);
+        }
+    }
+
+    #[inline]
+    fn cost(&mut self, access: &Access, space: Space) -> Cost {
+        if access.counted != access.pattern.mask {
+            return ask_model(access, space);
+        }
+        let known = self.known_costs[access.pattern.slot].get_or_insert_default();
+        if known.serial != access.pattern.serial {
+            **known = KnownCosts { serial: access.pattern.serial, ..KnownCosts::default() };
+        }
+        let sort = if space == Space::Global { 0 } else { 1 + usize::from(access.touch == Touch::Write) };
+        let cost = &mut known.costs[sort][(access.pointers[first_lane(access.counted)] % SECTOR_BYTES) as usize];
+        if cost.0 == 0 {
+            *cost = ask_model(access, space);
+        }
+        *cost
+    }
+}
+
+impl Observer for LineCounters<'_> {
+    #[inline(always)]
+    fn observe(&mut self, event: Event, _: &mut Findings) -> Step {
+        match event {
+            Event::Issued { from, end, mask } => {
+                let lanes = u64::from(if mask == u32::MAX { 32 } else { mask.count_ones() });
+                let first = &mut self.issue_changes[from];
+                *first = (first.0.wrapping_add(1), first.1.wrapping_add(lanes));
+                let after = &mut self.issue_changes[end];
+                *after = (after.0.wrapping_sub(1), after.1.wrapping_sub(lanes));
+            }
+            Event::Diverged { at } => self.counters(at).divergent_branches += 1,
+            Event::Accessed(access) => self.count(access),
+            Event::Exchanged { at } => self.counters(at).shuffles += 1,
+            Event::BarrierPassed { at } => self.counters(at).barriers += 1,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn ask_model(access: &Access, space: Space) -> Cost {
+    let access = access.for_model();
+    match space {
+        Space::Global => (access.sectors() as u8, access.ideal_sectors() as u8),
+        _ => (access.wavefronts() as u8, access.ideal_wavefronts() as u8),
+    }
+}
+
+/// The counters of cost, ideal cost and requests for one kind of access.
+#[inline]
+fn traffic(c: &mut Counters, space: Space, touch: Touch) -> (&mut u64, &mut u64, &mut u64) {
+    match (space, touch) {
+        (Space::Global, Touch::Read) => {
+            (&mut c.global_load_sectors, &mut c.ideal_global_load_sectors, &mut c.global_load_requests)
+        }
+        (Space::Global, _) => {
+            (&mut c.global_store_sectors, &mut c.ideal_global_store_sectors, &mut c.global_store_requests)
+        }
+        (_, Touch::Read) => {
+            (&mut c.shared_load_wavefronts, &mut c.ideal_shared_load_wavefronts, &mut c.shared_load_requests)
+        }
+        _ => (&mut c.shared_store_wavefronts, &mut c.ideal_shared_store_wavefronts, &mut c.shared_store_requests),
+    }
+}

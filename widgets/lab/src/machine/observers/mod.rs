@@ -1,0 +1,172 @@
+//! What is learnt from a run. The machine tells of all that it does as [`Event`]s, and each [`Observer`] reads them.
+//!
+//! | Observer | Gives | Is on |
+//! | --- | --- | --- |
+//! | `races` | `race` and `uninitialized` faults | Always |
+//! | `counters` | The counters of each line | Always |
+//! | `watch` | One warp's accesses | When the job names a warp |
+//! | `footprints` | The bytes of the device that were touched | When the job asks |
+//!
+//! To add one, implement [`Observer`] and give it a field in [`Observers`]. Events are matched in inlined code, so an
+//! observer costs nothing for the sorts that it passes over, and one test for the rest while it is off.
+
+mod counters;
+mod footprints;
+mod races;
+mod watch;
+
+use warpbook_model::memory::{Direction, LANES, WarpAccess};
+
+use super::faults::{Findings, Place, Site};
+use super::job::Scene;
+use super::memory::Region;
+use super::pattern::Pattern;
+use super::roles::Roles;
+use super::{Lanes, Step};
+use crate::device::{Footprint, Touch};
+use crate::ir::{Scope, address};
+use crate::report::Report;
+pub use races::RecordedReads;
+
+/// Something that has happened in the running block. `at` is an instruction, and `warp` a warp's number in the block.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    BlockStarted(u32),
+    BlockPaused,
+    BlockResumed(u32),
+    BlockEnded,
+    /// Some lanes ran the instructions from `from` to just before `end`. The events of those have come already.
+    Issued {
+        from: usize,
+        end: usize,
+        mask: u32,
+    },
+    Diverged {
+        at: usize,
+    },
+    /// Lanes are about to touch memory other than their own local arrays.
+    Accessed(&'a Access<'a>),
+    /// The lanes of an atomic access have had their turns, in order. In those of `failed`, a comparison failed.
+    Updated {
+        at: usize,
+        warp: u32,
+        mask: u32,
+        failed: u32,
+        pointers: &'a Lanes,
+        is_shared: bool,
+    },
+    Fenced {
+        warp: u32,
+        mask: u32,
+        scope: Scope,
+    },
+    /// A shuffle or a vote is done.
+    Exchanged {
+        at: usize,
+    },
+    /// Lanes passed a warp barrier, each with those in its team. `alive` are the lanes that have not ended.
+    LanesMet {
+        warp: u32,
+        arrived: u32,
+        teams: &'a [u32; LANES],
+        alive: u32,
+    },
+    /// All the block's threads came to a barrier. It may be the block's share of a barrier across the grid.
+    BarrierPassed {
+        at: usize,
+    },
+    /// Every block has done so, and all are paused.
+    GridBarrierPassed,
+}
+
+/// The lanes of one instruction that touch one array. They are in bounds and aligned.
+pub struct Access<'a> {
+    pub at: usize,
+    pub block: u32,
+    pub warp: u32,
+    pub touch: Touch,
+    pub region: &'a Region,
+    /// A small number that stands for the array throughout the launch.
+    pub place: usize,
+    pub pattern: &'a Pattern,
+    /// The offset in the array of the lowest address.
+    pub base: usize,
+    pub pointers: &'a Lanes,
+    /// What a store writes, eight bytes to each entry.
+    pub values: &'a [Lanes],
+    /// The lanes to count as one request. If the instruction touches several arrays of a space, the first access has
+    /// the lanes of all, and the others have none.
+    pub counted: u32,
+}
+
+impl Access<'_> {
+    /// A lane's offset in the array.
+    #[inline]
+    fn offset(&self, lane: usize) -> usize {
+        self.base + self.pattern.offsets[lane] as usize
+    }
+
+    fn site(&self, lane: usize) -> Site {
+        Site { at: self.at, block: self.block, thread: self.warp * LANES as u32 + lane as u32 }
+    }
+
+    fn place_of(&self, lane: usize) -> Place<'_> {
+        Place { region: self.region, pointer: self.pointers[lane], width: self.pattern.width }
+    }
+
+    fn direction(&self) -> Direction {
+        if self.touch == Touch::Read { Direction::Load } else { Direction::Store }
+    }
+
+    /// The counted lanes, as the model takes them.
+    fn for_model(&self) -> WarpAccess {
+        let address = |lane: usize| (self.counted >> lane & 1 == 1).then(|| address(self.pointers[lane]));
+        WarpAccess::new(self.pattern.width, self.direction(), address)
+    }
+}
+
+trait Observer {
+    /// Reads an event. It may add to the faults after which the run goes on, or stop the run.
+    fn observe(&mut self, event: Event, findings: &mut Findings) -> Step;
+}
+
+impl<O: Observer> Observer for Option<O> {
+    #[inline(always)]
+    fn observe(&mut self, event: Event, findings: &mut Findings) -> Step {
+        self.as_mut().map_or(Ok(()), |observer| observer.observe(event, findings))
+    }
+}
+
+/// All the observers of a launch.
+pub struct Observers<'a> {
+    races: races::RaceCheck<'a>,
+    counters: counters::LineCounters<'a>,
+    watch: Option<watch::Watch<'a>>,
+    footprints: Option<footprints::Footprints<'a>>,
+}
+
+impl<'a> Observers<'a> {
+    pub(super) fn new(scene: Scene<'a>, roles: &'a Roles, recorded: RecordedReads) -> Self {
+        Self {
+            races: races::RaceCheck::new(scene, roles, recorded),
+            counters: counters::LineCounters::new(scene),
+            watch: scene.job.watch.map(|warp| watch::Watch::new(scene, warp)),
+            footprints: scene.job.wants_footprint.then(|| footprints::Footprints::new(scene)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn observe(&mut self, event: Event, findings: &mut Findings) -> Step {
+        self.races.observe(event, findings)?;
+        self.counters.observe(event, findings)?;
+        self.watch.observe(event, findings)?;
+        self.footprints.observe(event, findings)
+    }
+
+    /// The observers' parts of the report, and the footprint.
+    pub fn finish(mut self, findings: &mut Findings) -> (Report, Footprint) {
+        self.races.confirm_unwritten_reads(findings);
+        let accesses = self.watch.map_or(Vec::new(), |watch| watch.accesses);
+        (Report { accesses, ..self.counters.finish() }, self.footprints.map_or(Footprint::default(), |it| it.footprint))
+    }
+}

@@ -1,0 +1,245 @@
+//! Finds races, and reads of shared memory that nobody has written.
+//!
+//! Two accesses race if they touch the same bytes, at least one writes, and neither *happens before* the other. That
+//! relation comes only from what the kernel says (barriers, and fences with atomics), never from the order in which
+//! the machine chose to run it.
+//!
+//! | File | Holds |
+//! | --- | --- |
+//! | `order` | Stamps, and the order that barriers make |
+//! | `signals`, `view` | The order that fences make, as vector clocks |
+//! | `shadow`, `lists` | The earlier accesses to each word, and which sorts conflict |
+//! | `wording` | The faults |
+
+mod lists;
+mod order;
+mod shadow;
+mod signals;
+mod view;
+mod wording;
+
+use std::collections::BTreeMap;
+
+use super::{Access, Event, Observer};
+use crate::device::Touch;
+use crate::ir::{Atomic, FaultKind, Op, Scope, Space};
+use crate::limits;
+use crate::machine::faults::{Finding, Findings, Site};
+use crate::machine::job::Scene;
+use crate::machine::roles::{Role, Roles};
+use crate::machine::{Lanes, Step, Stop, first_lane, lanes};
+use order::Order;
+use shadow::{Kinds, Shadow, Visit};
+use signals::Signal;
+use wording::Race;
+
+/// The arrays whose plain reads are recorded.
+///
+/// Recording reads would be the largest cost of a run, yet most buffers are only read, and most tiles are read and
+/// written in turns with barriers between. So reads are recorded only for arrays that are known to be used in some
+/// other way. On finding another, the launch is undone and starts again.
+#[derive(Clone, Default)]
+pub struct RecordedReads {
+    arrays: Vec<usize>,
+    wasted_steps: u64,
+}
+
+impl RecordedReads {
+    /// Whether starting again is still the cheaper way. Once it is not, the reads of every array are recorded.
+    pub fn may_restart(&self) -> bool {
+        self.arrays.len() < 3 && self.wasted_steps < 100_000
+    }
+
+    pub fn add(&mut self, array: usize, wasted_steps: u64) {
+        self.arrays.push(array);
+        self.wasted_steps += wasted_steps;
+    }
+}
+
+pub struct RaceCheck<'a> {
+    scene: Scene<'a>,
+    roles: &'a Roles,
+    recorded: RecordedReads,
+    order: Order,
+    /// The records of global arrays, and of the running block's shared ones, by the array's place.
+    shadows: [Vec<Option<Shadow>>; 2],
+    /// Those of the paused blocks' shared arrays.
+    paused: BTreeMap<u32, Vec<Option<Shadow>>>,
+    /// The accesses that lists still have room for.
+    room: usize,
+    /// Reads of unwritten shared memory, which a write before the next barrier would show to be races.
+    unwritten_reads: Vec<Finding>,
+    /// The races that were reported.
+    reported: Vec<wording::Reported>,
+}
+
+const SHARED: usize = 1;
+
+impl<'a> RaceCheck<'a> {
+    pub fn new(scene: Scene<'a>, roles: &'a Roles, recorded: RecordedReads) -> Self {
+        Self {
+            scene,
+            roles,
+            recorded,
+            order: Order::new(),
+            shadows: Default::default(),
+            paused: BTreeMap::new(),
+            room: limits::REMEMBERED_ACCESSES,
+            unwritten_reads: Vec::new(),
+            reported: Vec::new(),
+        }
+    }
+
+    pub fn confirm_unwritten_reads(&mut self, findings: &mut Findings) {
+        findings.0.append(&mut self.unwritten_reads);
+    }
+
+    /// Settles the commonest accesses at once, and leaves the rest to [`check_lanes`](Self::check_lanes).
+    #[inline]
+    fn check(&mut self, access: &Access, findings: &mut Findings) -> Step {
+        if !access.region.is_writable {
+            return Ok(());
+        }
+        let (is_shared, role) = (access.region.space == Space::Shared, self.roles.roles[access.at]);
+        let shadows = &mut self.shadows[usize::from(is_shared)];
+        if access.place >= shadows.len() {
+            shadows.resize_with(access.place + 1, || None);
+        }
+        let shadow = shadows[access.place].get_or_insert_with(|| {
+            let records_reads = !self.recorded.may_restart() || self.recorded.arrays.contains(&access.region.number);
+            Shadow::new(access.region.length, records_reads)
+        });
+        if access.pattern.width < 1 << shadow.shift {
+            shadow.split(access.pattern.width, &mut self.room);
+        }
+        let now = self.order.tick(access.at, access.warp, is_shared, !matches!(role, Role::Plain | Role::Seed));
+        let mut left = access.pattern.mask;
+        match (access.touch, role) {
+            (Touch::Read, Role::Plain) if !shadow.records_reads => {
+                shadow.unrecorded_read = now.stamp(0);
+                if shadow.is_settled(access, &now) {
+                    return Ok(());
+                }
+            }
+            (Touch::Read, _) => {}
+            _ if shadow.unrecorded_read >= now.horizon => return Err(Stop::Restart(access.region.number)),
+            (Touch::Write, Role::Plain) => {
+                shadow.prepare_writes(&now);
+                left = shadow.claim(access, &now);
+            }
+            _ => {}
+        }
+        if left == 0 { Ok(()) } else { self.check_lanes(access, left, findings) }
+    }
+
+    /// Checks and records some lanes' accesses one cell at a time.
+    #[inline(never)]
+    fn check_lanes(&mut self, access: &Access, mask: u32, findings: &mut Findings) -> Step {
+        let (is_shared, role) = (access.region.space == Space::Shared, self.roles.roles[access.at]);
+        let Some(shadow) = &mut self.shadows[usize::from(is_shared)][access.place] else { return Ok(()) };
+        let now = self.order.moment(access.at, access.warp, is_shared, !matches!(role, Role::Plain | Role::Seed));
+        let kinds = Kinds { kernel: self.scene.kernel, roles: &self.roles.roles };
+        let op = self.scene.kernel.code[access.at].op;
+        let is_strong_store = matches!(op, Op::VolatileStore(_))
+            || (matches!(op, Op::Atomic(Atomic::Exchange, ..)) && !role.is_informing());
+        if is_shared && is_strong_store {
+            shadow.prepare_writes(&now);
+        }
+        let (mut widest, mut unwritten): (Option<Race>, _) = (None, None);
+        for lane in lanes(mask) {
+            let mut race = |touch, stamp| Race::keep_widest(&mut widest, access, &now, lane, (touch, stamp));
+            let first = access.offset(lane) >> shadow.shift;
+            // A struct may have padding that nobody writes, so one written part is enough.
+            let mut is_written = !is_shared || access.touch == Touch::Write;
+            for cell in first..first + (access.pattern.width >> shadow.shift) as usize {
+                if is_shared && is_strong_store {
+                    shadow.mark_written(cell, &now);
+                }
+                is_written |= shadow.is_written(cell, &now);
+                let visit = Visit { access, now: &now, lane, cell };
+                shadow.check_last_write(visit, role == Role::Plain, &mut race);
+                if self.roles.uses_only_barriers {
+                    shadow.check_pairs(visit, &mut race);
+                } else {
+                    shadow.check_lists(visit, kinds, &mut self.room, &mut race);
+                }
+            }
+            if !is_written {
+                unwritten.get_or_insert(lane);
+            }
+        }
+        if let Some(race) = widest {
+            self.report_race(access, race, findings);
+        }
+        if let Some(lane) = unwritten {
+            self.suspect_unwritten_read(access, lane, findings);
+        }
+        if self.roles.has_fences && matches!(op, Op::VolatileLoad(_) | Op::VolatileStore(_)) {
+            return self.signal(access.at, access.warp, (mask, 0), access.pointers, is_shared);
+        }
+        Ok(())
+    }
+
+    /// Passes releases to and from the addresses of an atomic or volatile access. Lanes that `failed` wrote nothing.
+    fn signal(&mut self, at: usize, warp: u32, (mask, failed): (u32, u32), pointers: &Lanes, is_shared: bool) -> Step {
+        let (op, role) = (self.scene.kernel.code[at].op, self.roles.roles[at]);
+        let (is_load, is_store) = (matches!(op, Op::VolatileLoad(_)), matches!(op, Op::VolatileStore(_)));
+        let reaches_grid = !is_shared && !matches!(role, Role::Atomic { scope: Scope::Block, .. });
+        let Order { block, signals, .. } = &mut self.order;
+        for lane in lanes(mask) {
+            let signal = Signal { block: block.number, warp, lane, pointer: pointers[lane], reaches_grid };
+            if is_load || role.is_informing() {
+                signals.read(&mut block.signals, signal);
+            }
+            if !is_load && failed >> lane & 1 == 0 {
+                signals.write(&mut block.signals, signal, is_store);
+            }
+        }
+        if signals.work > limits::CLOCK_STEPS {
+            let site = Site { at, block: block.number, thread: 32 * warp + first_lane(mask) as u32 };
+            let what = "signals after more fences and atomics than the race check can follow: try a smaller launch";
+            return Err(self.scene.finding(FaultKind::Limit, site, what).into());
+        }
+        Ok(())
+    }
+
+    fn pause_block(&mut self) {
+        self.paused.insert(self.order.block.number, std::mem::take(&mut self.shadows[SHARED]));
+        self.order.pause_block();
+    }
+
+    fn resume_block(&mut self, number: u32) {
+        let dropped = std::mem::replace(&mut self.shadows[SHARED], self.paused.remove(&number).unwrap_or_default());
+        self.room += dropped.iter().flatten().map(Shadow::links).sum::<usize>();
+        self.order.resume_block(number);
+    }
+}
+
+impl Observer for RaceCheck<'_> {
+    #[inline(always)]
+    fn observe(&mut self, event: Event, findings: &mut Findings) -> Step {
+        if matches!(event, Event::BarrierPassed { .. } | Event::BlockPaused | Event::BlockEnded) {
+            self.confirm_unwritten_reads(findings);
+        }
+        match event {
+            Event::Accessed(access) => self.check(access, findings)?,
+            Event::Updated { at, warp, mask, failed, pointers, is_shared } if self.roles.has_fences => {
+                self.signal(at, warp, (mask, failed), pointers, is_shared)?;
+            }
+            Event::Fenced { warp, mask, scope } => {
+                let position = self.order.position(warp);
+                self.order.block.signals.fence(position, mask, scope, &mut self.order.signals.work);
+            }
+            Event::LanesMet { warp, arrived, teams, alive } => {
+                self.order.meet(warp, arrived, teams, alive, self.roles.has_fences);
+            }
+            Event::BarrierPassed { .. } => self.order.pass_barrier(),
+            Event::GridBarrierPassed => self.order.pass_grid_barrier(),
+            Event::BlockStarted(number) => self.order.start_block(number, self.scene.warps()),
+            Event::BlockPaused => self.pause_block(),
+            Event::BlockResumed(number) => self.resume_block(number),
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! Reports each race once for a pair of lines, and each unwritten read once for a line. The run goes on.
+
+use warpbook_model::memory::LANES;
+
+use super::RaceCheck;
+use super::order::{Moment, Stamp};
+use crate::device::Touch;
+use crate::ir::FaultKind;
+use crate::limits;
+use crate::machine::faults::{Findings, Site, SourceLine};
+use crate::machine::observers::Access;
+use crate::machine::roles::Role;
+
+/// How far apart two threads are. The fix for a nearer race does not mend a further one, so the furthest is reported.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Distance {
+    SameWarp,
+    SameBlock,
+    OtherBlock,
+}
+
+/// One lane's race with an earlier access.
+#[derive(Clone, Copy)]
+pub struct Race {
+    lane: usize,
+    touch: Touch,
+    other: Site,
+    distance: Distance,
+    lacks_only_a_fence: bool,
+}
+
+impl Race {
+    pub fn keep_widest(
+        widest: &mut Option<Self>,
+        access: &Access,
+        now: &Moment,
+        lane: usize,
+        (touch, stamp): (Touch, Stamp),
+    ) {
+        let other = now.order.site(stamp);
+        let distance = match other.thread / LANES as u32 == access.warp {
+            _ if other.block != access.block => Distance::OtherBlock,
+            true => Distance::SameWarp,
+            false => Distance::SameBlock,
+        };
+        if widest.is_none_or(|known| distance > known.distance) {
+            *widest =
+                Some(Self { lane, touch, other, distance, lacks_only_a_fence: now.lacks_only_a_fence(stamp, lane) });
+        }
+    }
+}
+
+/// A race that is among the findings.
+pub struct Reported {
+    /// Its lines, the lesser first.
+    lines: [SourceLine; 2],
+    distance: Distance,
+    place: usize,
+}
+
+impl RaceCheck<'_> {
+    pub(super) fn report_race(&mut self, access: &Access, race: Race, findings: &mut Findings) {
+        let (scene, Race { lane, touch, other, distance, .. }) = (self.scene, race);
+        let (line, other_line) = (scene.line(access.at), scene.line(other.at));
+        if touch != Touch::Write {
+            self.unwritten_reads.retain(|read| read.line != other_line);
+        }
+        let lines = [line.min(other_line), line.max(other_line)];
+        let known = self.reported.iter().position(|known| known.lines == lines);
+        if known.map_or(!findings.has_room(), |known| self.reported[known].distance >= distance) {
+            return;
+        }
+        let (who, there) = (scene.who(other), scene.describe_line(other.at));
+        let rest = format!(", and {who} {} it on {there}: {}", touch.verb(), self.advice(access, race));
+        let finding =
+            scene.access_finding(FaultKind::Race, access.site(lane), access.touch, access.place_of(lane), &rest);
+        let finding = scene.with_other(finding, other.at);
+        match known.map(|known| &mut self.reported[known]) {
+            Some(known) => (known.distance, findings.0[known.place]) = (distance, finding),
+            None => {
+                self.reported.push(Reported { lines, distance, place: findings.0.len() });
+                findings.0.push(finding);
+            }
+        }
+    }
+
+    fn advice(&self, access: &Access, race: Race) -> String {
+        let (roles, is_alike) = (&self.roles.roles, race.touch == access.touch);
+        if is_alike && race.touch == Touch::Atomic {
+            return "an atomic of block scope is not atomic to other blocks, so use one of device scope".into();
+        }
+        if race.lacks_only_a_fence {
+            let scope = if race.distance == Distance::OtherBlock { " for the whole device" } else { "" };
+            return format!(
+                "this thread needs a fence{scope} between the atomic or flag that lets it in and this access"
+            );
+        }
+        let advice = match race.distance {
+            Distance::OtherBlock => "blocks run in any order, so give each its own addresses or use atomics",
+            _ if is_alike => "either may be last, so give each its own address or use atomics",
+            Distance::SameWarp => "even the lanes of one warp need a barrier between the two",
+            Distance::SameBlock => {
+                "they are in different warps, so either may come first unless a block barrier lies between"
+            }
+        };
+        let is_data = |at: usize| matches!(roles[at], Role::Plain | Role::Volatile);
+        let more = match (is_data(access.at), is_data(race.other.at)) {
+            (true, true) if roles.iter().any(|role| role.is_informing()) => {
+                "; a lock, flag or counter orders other memory only with a fence before the signal and another after it is seen"
+            }
+            _ => "",
+        };
+        [advice, more].concat()
+    }
+
+    pub(super) fn suspect_unwritten_read(&mut self, access: &Access, lane: usize, findings: &Findings) {
+        let line = self.scene.line(access.at);
+        let mut known = findings.0.iter().chain(&self.unwritten_reads);
+        let has_room = findings.has_room() && self.unwritten_reads.len() < limits::FAULTS;
+        if has_room && !known.any(|finding| finding.line == line || finding.other_line == Some(line)) {
+            let rest = ", which no thread of its block has written: shared memory starts with no defined value";
+            let (site, place) = (access.site(lane), access.place_of(lane));
+            self.unwritten_reads.push(self.scene.access_finding(
+                FaultKind::Uninitialized,
+                site,
+                access.touch,
+                place,
+                rest,
+            ));
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! Follows values that were never set, and reports one that reaches global memory, an address or a branch.
+//!
+//! Such a value comes from an unset local, or from a shuffle that read a lane which took no part. It passes through
+//! arithmetic, local memory and shared memory. While a warp holds none, which is nearly always, nothing here runs.
+
+use warpbook_model::memory::LANES;
+
+use super::faults::{Finding, Place};
+use super::warp::Warp;
+use super::{Machine, Step, first_lane, lanes, lanes_where};
+use crate::ir::{Binary, FaultKind, Op, Register, Scalar, Space, address};
+
+/// For each lane, the instruction that made its undefined value, counted from 1.
+pub type Origins = [u32; LANES];
+
+pub fn origin_at(at: usize) -> u32 {
+    at as u32 + 1
+}
+
+/// The undefined values that a warp holds. Its lists grow as far as they are needed.
+#[derive(Default)]
+pub struct Unset {
+    /// Whether the warp or its block's shared memory may hold any.
+    pub is_tracking: bool,
+    /// For each register, the lanes in which it is undefined, and where those values came from.
+    registers: Vec<u32>,
+    origins: Vec<Origins>,
+    /// For each byte of local memory, the lanes in which it is undefined, and where the latest came from.
+    local: Vec<(u32, u32)>,
+    /// The numbers of registers and of local bytes that are undefined in some lane.
+    unset_registers: usize,
+    unset_bytes: usize,
+}
+
+impl Unset {
+    pub fn clear(&mut self) {
+        if self.is_tracking {
+            self.registers.fill(0);
+            self.local.fill((0, 0));
+            (self.is_tracking, self.unset_registers, self.unset_bytes) = (false, 0, 0);
+        }
+    }
+
+    fn lanes(&self, register: Register) -> u32 {
+        self.registers.get(register as usize).copied().unwrap_or(0)
+    }
+
+    /// Those of some lanes in which a register is undefined. Their origins are put in `origins`.
+    pub fn gather(&self, register: Register, mask: u32, origins: &mut Origins) -> u32 {
+        let unset = self.lanes(register) & mask;
+        lanes(unset).for_each(|lane| origins[lane] = self.origins[register as usize][lane]);
+        unset
+    }
+
+    /// A register is written in the lanes of `mask`, and is then undefined in those of `unset`.
+    #[inline]
+    pub fn assign(&mut self, register: Register, mask: u32, unset: u32, origins: &Origins) {
+        let (old, register) = (self.lanes(register), register as usize);
+        if old | unset == 0 {
+            return;
+        }
+        if register >= self.registers.len() {
+            self.registers.resize(register + 1, 0);
+            self.origins.resize(register + 1, [0; LANES]);
+        }
+        self.registers[register] = old & !mask | unset;
+        lanes(unset).for_each(|lane| self.origins[register][lane] = origins[lane]);
+        self.unset_registers =
+            self.unset_registers + usize::from(self.registers[register] != 0) - usize::from(old != 0);
+        self.is_tracking = true;
+    }
+
+    pub fn unset_register(&mut self, register: Register, mask: u32, at: usize) {
+        self.assign(register, mask, mask, &[origin_at(at); LANES]);
+    }
+
+    /// Like [`assign`](Self::assign), for a byte of local memory.
+    #[inline]
+    fn assign_local(&mut self, address: usize, mask: u32, unset: u32, origin: u32) {
+        if unset != 0 && address >= self.local.len() {
+            self.local.resize(address + 1, (0, 0));
+        }
+        if let Some(byte) = self.local.get_mut(address) {
+            let old = byte.0;
+            *byte = (old & !mask | unset, if unset == 0 { byte.1 } else { origin });
+            self.unset_bytes = self.unset_bytes + usize::from(byte.0 != 0) - usize::from(old != 0);
+        }
+    }
+}
+
+/// Which bytes of a value on its way to or from memory are undefined.
+#[derive(Default)]
+struct Moving {
+    /// For each byte, the lanes in which it is.
+    bytes: [u32; 16],
+    origins: Origins,
+}
+
+impl Machine<'_> {
+    /// Unsets some local memory in the running lanes.
+    pub(super) fn forget(&mut self, warp: &mut Warp, at: usize, pointer: u64, size: u64) {
+        if self.locate_bytes(pointer, size).is_none_or(|(place, _)| self.memory.regions[place].space != Space::Local) {
+            return;
+        }
+        let (start, mask) = (address(pointer), warp.mask);
+        // Backwards, so that the list grows once.
+        (start..start + size).rev().for_each(|byte| warp.unset.assign_local(byte as usize, mask, mask, origin_at(at)));
+        warp.unset.is_tracking = true;
+        // A large array takes time to unset, however little of it is used.
+        self.steps += size / 64;
+    }
+
+    /// Does to the undefined values what the instruction is about to do to the real ones.
+    #[inline(never)]
+    pub(super) fn track_unset(&mut self, warp: &mut Warp, at: usize) -> Step {
+        let instruction = &self.scene.kernel.code[at];
+        let (op, output, [a, b, c, d], mask) = (instruction.op, instruction.output, instruction.inputs, warp.mask);
+        let is_memory_unset = warp.unset.unset_bytes > 0 || self.memory.has_unset_bytes;
+        let moves_bytes =
+            matches!(op, Op::Load(_) | Op::VolatileLoad(_) | Op::Store(_) | Op::VolatileStore(_) | Op::Copy(_));
+        let is_atomic = matches!(op, Op::Atomic(..) | Op::PairedAtomic(..));
+        let reads_unset =
+            warp.unset.unset_registers > 0 && instruction.reads().any(|it| warp.unset.lanes(it) & mask != 0);
+        if !(reads_unset || (is_memory_unset && (moves_bytes || is_atomic))) {
+            // A collective reads its value later, and sets its own result.
+            if warp.unset.unset_registers > 0 && !matches!(op, Op::Collective(_)) {
+                instruction.writes().for_each(|output| warp.unset.assign(output, mask, 0, &[0; LANES]));
+            }
+            warp.unset.is_tracking = warp.unset.unset_registers > 0 || is_memory_unset;
+            return Ok(());
+        }
+        if moves_bytes || is_atomic {
+            self.require_address(warp, at, a)?;
+        }
+        let mut moving = Moving::default();
+        let unset = match op {
+            Op::Branch(..) | Op::Barrier => return self.require(warp, at, &[a], "branches on"),
+            Op::CheckIndex(_) => return self.require(warp, at, &[a, b], "takes an index from"),
+            Op::Collective(_) => return self.require(warp, at, &[a, c, d], "chooses lanes by"),
+            Op::Load(ty) | Op::VolatileLoad(ty) => self.read_unset(warp, a, ty.size(), &mut moving),
+            Op::Store(ty) | Op::VolatileStore(ty) => {
+                moving.bytes = [warp.unset.gather(b, mask, &mut moving.origins); 16];
+                self.write_unset(warp, (at, mask), ty.size(), &moving, true);
+                0
+            }
+            Op::Copy(width) => {
+                self.require_address(warp, at, b)?;
+                self.read_unset(warp, b, width, &mut moving);
+                self.write_unset(warp, (at, mask), width, &moving, false);
+                0
+            }
+            Op::Atomic(_, ty, _) | Op::PairedAtomic(_, ty) => {
+                let width = if matches!(op, Op::Atomic(..)) { ty.size() } else { 2 * ty.size() };
+                let old = self.read_unset(warp, a, width, &mut moving);
+                let given =
+                    warp.unset.gather(b, mask, &mut moving.origins) | warp.unset.gather(c, mask, &mut moving.origins);
+                if given != 0 {
+                    moving.bytes = [given; 16];
+                    self.write_unset(warp, (at, given), width, &moving, true);
+                }
+                old
+            }
+            _ => computed_unset(warp, op, [a, b, c], &mut moving.origins),
+        };
+        instruction
+            .writes()
+            .filter(|&output| output != 0)
+            .for_each(|it| warp.unset.assign(it, mask, unset, &moving.origins));
+        Ok(())
+    }
+
+    /// Stops the run if any of these registers is undefined in a running lane.
+    fn require(&self, warp: &Warp, at: usize, registers: &[Register], verb: &str) -> Step {
+        let mut origins = [0; LANES];
+        match registers.iter().fold(0, |unset, &register| unset | warp.unset.gather(register, warp.mask, &mut origins))
+        {
+            0 => Ok(()),
+            unset => {
+                let what = format!("{verb} an undefined value");
+                Err(self.undefined(FaultKind::Undefined, warp, (at, unset), &origins, &what).into())
+            }
+        }
+    }
+
+    fn require_address(&self, warp: &Warp, at: usize, pointers: Register) -> Step {
+        if warp.unset.lanes(pointers) & warp.mask == 0 {
+            return Ok(());
+        }
+        let mut origins = [0; LANES];
+        let unset = warp.unset.gather(pointers, warp.mask, &mut origins);
+        // A pointer that was itself never set is in no array, like a null one.
+        let (kind, what) = match self.memory.device.allocation(warp.registers[pointers][first_lane(unset)]) {
+            None => (FaultKind::OutOfBounds, "uses an invalid pointer"),
+            Some(_) => (FaultKind::Undefined, "computes an address from an undefined value"),
+        };
+        Err(self.undefined(kind, warp, (at, unset), &origins, what).into())
+    }
+
+    /// The fault of the first of some lanes: `what` it does, and where the value came from.
+    fn undefined(
+        &self,
+        kind: FaultKind,
+        warp: &Warp,
+        (at, mask): (usize, u32),
+        origins: &Origins,
+        what: &str,
+    ) -> Finding {
+        let (scene, origin) = (self.scene, origins[first_lane(mask)] as usize - 1);
+        let (line, name) = (scene.describe_line(origin), |text: u32| &scene.program.texts[text as usize]);
+        let source = match scene.kernel.code[origin].op {
+            Op::Undefined(_, text) => {
+                format!("`{}` ({line}), which this thread never set: give it a first value", name(text))
+            }
+            Op::Forget(text) => format!(
+                "a part of `{}` ({line}) that this thread never set: set it first or, if threads are meant to share it, \
+                 put it in shared memory",
+                name(text)
+            ),
+            _ => format!(
+                "the shuffle on {line}, which read a lane that took no part: keep every lane in the shuffle, and give \
+                 those with no work a neutral value"
+            ),
+        };
+        scene.with_other(
+            scene.finding(kind, self.site(warp, at, mask), &format!("{what}; it comes from {source}")),
+            origin,
+        )
+    }
+
+    /// The place of the array that holds some bytes, and their offset in it. A bad access is left for later to report.
+    fn locate_bytes(&mut self, pointer: u64, width: u64) -> Option<(usize, usize)> {
+        let place = self.memory.find(pointer)?;
+        let region = &self.memory.regions[place];
+        let offset = pointer.wrapping_sub(region.origin);
+        (offset.checked_add(width)? <= region.length).then_some((place, offset as usize))
+    }
+
+    /// Finds the undefined bytes at the running lanes' pointers. Gives the lanes that have any.
+    fn read_unset(&mut self, warp: &Warp, pointers: Register, width: u32, moving: &mut Moving) -> u32 {
+        for (pointer, mask) in self.addresses_to_track(warp, pointers, warp.mask, false) {
+            let Some((place, offset)) = self.locate_bytes(pointer, width.into()) else { continue };
+            let region = &self.memory.regions[place];
+            for byte in 0..width as usize {
+                let (unset, origin) = match region.space {
+                    Space::Local => warp.unset.local.get(address(pointer) as usize + byte).copied().unwrap_or((0, 0)),
+                    _ => region.unset.get(offset + byte).map_or((0, 0), |&it| (if it == 0 { 0 } else { mask }, it)),
+                };
+                moving.bytes[byte] |= unset & mask;
+                lanes(unset & mask).for_each(|lane| moving.origins[lane] = origin);
+            }
+        }
+        moving.bytes.iter().fold(0, |any, lanes| any | lanes)
+    }
+
+    /// Marks the bytes that an instruction writes in some lanes. In global memory, only a whole value is a fault: the
+    /// bytes of a struct that is copied may be padding.
+    fn write_unset(&mut self, warp: &mut Warp, (at, mask): (usize, u32), width: u32, moving: &Moving, is_value: bool) {
+        let (pointers, any) = (self.scene.kernel.code[at].inputs[0], moving.bytes.iter().fold(0, |any, it| any | it));
+        for (pointer, mask) in self.addresses_to_track(warp, pointers, mask, any != 0) {
+            let Some((place, offset)) = self.locate_bytes(pointer, width.into()) else { continue };
+            let (region, origin) = (&mut self.memory.regions[place], moving.origins[first_lane(any & mask)]);
+            let bytes = moving.bytes[..width as usize].iter().map(|unset| unset & mask).enumerate();
+            match region.space {
+                Space::Local => {
+                    bytes.for_each(|(byte, unset)| {
+                        warp.unset.assign_local(address(pointer) as usize + byte, mask, unset, origin)
+                    });
+                }
+                Space::Shared if any & mask != 0 || !region.unset.is_empty() => {
+                    region.unset.resize(region.length as usize, 0);
+                    bytes.for_each(|(byte, unset)| region.unset[offset + byte] = if unset == 0 { 0 } else { origin });
+                    self.memory.has_unset_bytes = true;
+                }
+                Space::Global
+                    if is_value
+                        && any & mask != 0
+                        && self.findings.is_new(FaultKind::Undefined, self.scene.line(at)) =>
+                {
+                    let place = Place { region: &self.memory.regions[place], pointer, width };
+                    let what = format!("writes an undefined value to {}", self.scene.describe_place(place));
+                    let mut finding =
+                        self.undefined(FaultKind::Undefined, warp, (at, any & mask), &moving.origins, &what);
+                    finding.fault.address = Some((place.region.name.to_string(), offset as i64));
+                    self.findings.0.push(finding);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The pointers of some lanes, each with the lanes that hold it. Where all point into one array that has no
+    /// undefined bytes and is given none, there is nothing to do.
+    fn addresses_to_track(
+        &mut self,
+        warp: &Warp,
+        pointers: Register,
+        mask: u32,
+        brings_unset: bool,
+    ) -> Vec<(u64, u32)> {
+        let (is_uniform, pointers) = (warp.registers.uniform(pointers).is_some(), &warp.registers[pointers]);
+        let first = pointers[first_lane(mask)];
+        let differences = if is_uniform { 0 } else { lanes(mask).fold(0, |any, lane| any | pointers[lane] ^ first) };
+        if differences == 0 {
+            return vec![(first, mask)];
+        }
+        let is_clean =
+            self.memory.find(first).map(|place| &self.memory.regions[place]).is_some_and(|region| {
+                region.space != Space::Local && region.unset.is_empty() && differences >> 32 == 0
+            });
+        if is_clean && !brings_unset {
+            Vec::new()
+        } else {
+            lanes(mask).map(|lane| (pointers[lane], 1 << lane)).collect()
+        }
+    }
+}
+
+/// The running lanes in which the result of some arithmetic is undefined.
+fn computed_unset(warp: &Warp, op: Op, [a, b, c]: [Register; 3], origins: &mut Origins) -> u32 {
+    let mut unset = |register, mask| warp.unset.gather(register, mask, origins);
+    // The lanes in which one operand is defined and settles the result on its own.
+    let settled_by = |value: u64| {
+        let holds = |register| {
+            lanes_where(warp.mask & !warp.unset.lanes(register), |lane| warp.registers[register][lane] == value)
+        };
+        holds(a) | holds(b)
+    };
+    let settled = match op {
+        Op::Select => {
+            let chosen = warp.true_lanes(a);
+            return unset(b, chosen) | unset(c, warp.mask & !chosen) | unset(a, warp.mask);
+        }
+        Op::Binary(Binary::And | Binary::Multiply, ty) if !ty.is_float() => settled_by(0),
+        Op::Binary(Binary::Or, Scalar::Bool) => settled_by(1),
+        _ => 0,
+    };
+    [a, b, c].into_iter().fold(0, |any, register| any | unset(register, warp.mask & !settled))
+}
