@@ -49,6 +49,12 @@ impl Palette {
         spans
     }
 
+    /// The bytes of the comment or the string at the start of a text.
+    pub fn bracketed_length(&self, text: &str) -> Option<usize> {
+        let &(open, close, colour) = self.brackets.iter().find(|bracket| text.starts_with(bracket.0))?;
+        (colour != Colour::Directive).then(|| bracketed(text, open, close, colour))
+    }
+
     fn span(&self, text: &str, first: char) -> (Colour, usize) {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let word = |from: usize| text[from..].find(|c| !is_word(c)).map_or(text.len(), |length| from + length);

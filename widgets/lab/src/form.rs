@@ -1,7 +1,7 @@
 //! A launch as someone types it into the playground's fields.
 
 use crate::error::{Error, Result};
-use crate::{Argument, Language, Launch, Scalar};
+use crate::{Argument, Language, Launch};
 
 /// The fields of a launch, as text. `kernel` and `shared` may be blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,13 +59,7 @@ impl Form {
         for parameter in language.parameters(source, self.kernel())? {
             let name = &parameter.name;
             let known = typed.iter().find(|text| text.split('=').next().map(str::trim) == Some(name));
-            fitted.push(match (known, parameter.is_buffer, parameter.element.is_some_and(Scalar::is_float)) {
-                (Some(text), ..) => text.clone(),
-                (_, Some(false), true) => format!("{name}=1.0"),
-                (_, Some(false), false) => format!("{name}={threads}"),
-                (_, None, _) if name == "n" => format!("n={threads}"),
-                _ => format!("{name}=iota:{threads}"),
-            });
+            fitted.push(known.cloned().unwrap_or_else(|| parameter.guess(threads)));
         }
         Ok(fitted.join(" "))
     }

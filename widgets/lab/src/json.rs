@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::io;
 
+use crate::diagnostic::Diagnostic;
 use crate::error::Error;
+use crate::host::{LaunchReport, ProgramReport};
 use crate::ir::Scalar;
 use crate::report::{Buffer, Counters, Fault, Line, Report};
 
@@ -20,14 +22,9 @@ impl Report {
 
     /// Writes that object in large pieces, without holding all of it.
     pub fn write_json(&self, sink: &mut dyn io::Write) -> io::Result<()> {
-        let mut out = String::from("{\"kernel\":");
-        string(&mut out, &self.kernel);
-        counters(&mut out, &self.totals);
-        field(&mut out, "shared_bytes", self.shared_bytes);
-        list(&mut out, ",\"lines\":[", &self.lines, line, "]");
-        list(&mut out, ",\"faults\":[", &self.faults, fault, "]");
-        out.push_str(",\"output\":");
-        string(&mut out, &self.output);
+        let mut out = String::new();
+        open_report(&mut out, self);
+        list(&mut out, ",\"warnings\":[", &self.warnings, diagnostic, "]");
         out.push_str(",\"buffers\":{");
         for (index, buffer) in self.buffers.iter().enumerate() {
             out.push_str(if index > 0 { "," } else { "" });
@@ -37,6 +34,29 @@ impl Report {
             out = "]".into();
         }
         sink.write_all((out + "}}").as_bytes())
+    }
+}
+
+impl ProgramReport {
+    /// One JSON object. Its `status` is `null` if the program was stopped.
+    pub fn to_json(&self) -> String {
+        let mut out = format!("{{\"status\":{}", self.status.map_or("null".into(), |status| status.to_string()));
+        text_field(&mut out, "output", Some(&self.output));
+        text_field(&mut out, "error_output", Some(&self.error_output));
+        list(&mut out, ",\"faults\":[", &self.faults, fault, "]");
+        list(&mut out, ",\"warnings\":[", &self.warnings, diagnostic, "]");
+        list(&mut out, ",\"notes\":[", &self.notes, diagnostic, "]");
+        list(&mut out, ",\"launches\":[", &self.launches, launch, "]}");
+        out
+    }
+}
+
+impl Diagnostic {
+    /// One JSON object with `message`, and with `hint`, `file`, `line`, `column` and `length` where it has them.
+    pub fn to_json(&self) -> String {
+        let mut out = String::new();
+        diagnostic(&mut out, self);
+        out
     }
 }
 
@@ -68,6 +88,43 @@ fn field(out: &mut String, name: &str, value: u64) {
     let _ = write!(out, ",\"{name}\":{value}");
 }
 
+fn text_field(out: &mut String, name: &str, value: Option<&String>) {
+    if let Some(value) = value {
+        let _ = write!(out, ",\"{name}\":");
+        string(out, value);
+    }
+}
+
+/// Begins a report's object with what every launch has.
+fn open_report(out: &mut String, report: &Report) {
+    out.push_str("{\"kernel\":");
+    string(out, &report.kernel);
+    counters(out, &report.totals);
+    field(out, "shared_bytes", report.shared_bytes);
+    list(out, ",\"lines\":[", &report.lines, line, "]");
+    list(out, ",\"faults\":[", &report.faults, fault, "]");
+    text_field(out, "output", Some(&report.output));
+}
+
+fn launch(out: &mut String, launch: &LaunchReport) {
+    open_report(out, &launch.report);
+    field(out, "line", launch.span.line.into());
+    text_field(out, "file", launch.file.as_ref());
+    let ([gx, gy, gz], [bx, by, bz]) = (launch.grid, launch.block);
+    let _ = write!(out, ",\"grid\":[{gx},{gy},{gz}],\"block\":[{bx},{by},{bz}]}}");
+}
+
+fn diagnostic(out: &mut String, diagnostic: &Diagnostic) {
+    out.push_str("{\"message\":");
+    string(out, &diagnostic.message);
+    text_field(out, "hint", diagnostic.hint.as_ref());
+    text_field(out, "file", diagnostic.file.as_ref());
+    if let Some(span) = diagnostic.span.filter(|span| span.line > 0) {
+        let _ = write!(out, ",\"line\":{},\"column\":{},\"length\":{}", span.line, span.column, span.length);
+    }
+    out.push('}');
+}
+
 fn counters(out: &mut String, counters: &Counters) {
     for (name, value) in counters.named() {
         field(out, name, value);
@@ -76,14 +133,17 @@ fn counters(out: &mut String, counters: &Counters) {
 
 fn line(out: &mut String, line: &Line) {
     let _ = write!(out, "{{\"line\":{}", line.line);
+    text_field(out, "file", line.file.as_ref());
     counters(out, &line.counters);
     out.push('}');
 }
 
 fn fault(out: &mut String, fault: &Fault) {
     let _ = write!(out, "{{\"kind\":\"{}\",\"line\":{}", fault.kind.name(), fault.line);
+    text_field(out, "file", fault.file.as_ref());
     if let Some(line) = fault.other_line {
         field(out, "other_line", line.into());
+        text_field(out, "other_file", fault.other_file.as_ref());
     }
     if let Some(([bx, by, bz], [x, y, z])) = fault.thread {
         let _ = write!(out, ",\"block\":[{bx},{by},{bz}],\"thread\":[{x},{y},{z}]");
@@ -97,41 +157,18 @@ fn fault(out: &mut String, fault: &Fault) {
     out.push('}');
 }
 
-/// A buffer can take longer to print than its kernel took to run, so small whole numbers have a quick way.
 fn numbers(sink: &mut dyn io::Write, buffer: &Buffer) -> io::Result<()> {
-    let (mut chunk, mut text) = (Vec::with_capacity(CHUNK + 64), String::new());
-    for element in buffer.bytes.chunks_exact(buffer.element.size.max(1) as usize) {
+    let mut chunk = String::with_capacity(CHUNK + 64);
+    for (ty, bits) in buffer.scalars() {
         if chunk.len() > CHUNK {
-            sink.write_all(&chunk)?;
+            sink.write_all(chunk.as_bytes())?;
             chunk.clear();
         }
-        for &(offset, ty) in &buffer.element.fields {
-            let bits = ty.read(&element[offset as usize..]);
-            let (value, whole) = (ty.to_f64(bits), ty.to_f64(bits) as u32);
-            if whole < 100_000_000 && f64::from(whole).to_bits() == value.to_bits() {
-                push_digits(&mut chunk, whole);
-                if ty.is_float() { chunk.extend_from_slice(b".0,") } else { chunk.push(b',') }
-            } else {
-                text.clear();
-                number(&mut text, ty, bits);
-                chunk.extend(text.bytes().chain([b',']));
-            }
-        }
+        number(&mut chunk, ty, bits);
+        chunk.push(',');
     }
     chunk.pop();
-    sink.write_all(&chunk)
-}
-
-/// Appends a number of up to eight digits. It is halved three times over, each time in all its parts at once.
-fn push_digits(out: &mut Vec<u8>, number: u32) {
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-    let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
-    let digits = tens | (twos - 10 * tens) << 8;
-    let zeros = (digits.trailing_zeros() / 8).min(7);
-    out.extend_from_slice(&((digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros)).to_le_bytes());
-    out.truncate(out.len() - zeros as usize);
+    sink.write_all(chunk.as_bytes())
 }
 
 fn number(out: &mut String, ty: Scalar, bits: u64) {

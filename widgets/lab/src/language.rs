@@ -3,11 +3,12 @@
 use crate::colour::{Colour, Palette};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::error::{self, listed};
+use crate::host::{self, Console, ProgramOptions, ProgramReport};
 use crate::ir::Program;
 use crate::launch::{Argument, Launch, Options, Parameter};
 use crate::report::Report;
 use crate::source::Source;
-use crate::{cuda, limits, machine, python, rust};
+use crate::{cuda, limits, machine, pasted, python, rust};
 
 /// A language in which kernels are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,14 +66,43 @@ impl Language {
         self.front_end().palette.spans(source)
     }
 
-    /// The names of the kernels in a file.
+    /// The names of the kernels in a text.
     pub fn kernels(self, source: &str) -> error::Result<Vec<String>> {
-        Ok((self.front_end().kernels)(&checked(source)?)?)
+        Ok(self.kernels_in(&Source::new(source))?)
     }
 
-    /// The parameters of a kernel. A file with one kernel needs no name.
+    /// The parameters of a kernel. A text with one kernel needs no name.
     pub fn parameters(self, source: &str, kernel: Option<&str>) -> error::Result<Vec<Parameter>> {
-        Ok((self.front_end().parameters)(&checked(source)?, kernel)?)
+        Ok(self.parameters_in(&Source::new(source), kernel)?)
+    }
+
+    /// Like [`kernels`](Self::kernels), for a file that may have headers.
+    pub fn kernels_in(self, source: &Source) -> Result<Vec<String>> {
+        Ok(self.read(source, self.front_end().kernels)?.0)
+    }
+
+    /// Like [`parameters`](Self::parameters), for a file that may have headers.
+    pub fn parameters_in(self, source: &Source, kernel: Option<&str>) -> Result<Vec<Parameter>> {
+        Ok(self.read(source, |source| (self.front_end().parameters)(source, kernel))?.0)
+    }
+
+    /// Whether a file is a whole program, which [`run_program`] can run.
+    pub fn has_main(self, source: &Source) -> bool {
+        self == Self::Cuda && self.read(source, |source| Ok(cuda::has_main(source))).is_ok_and(|found| found.0)
+    }
+
+    /// Gives a front end the source as plain text, and adds the warnings about what was not plain.
+    fn read<T>(self, source: &Source, action: impl FnOnce(&Source) -> Result<T>) -> Result<(T, Vec<Diagnostic>)> {
+        if source.text.len() > limits::SOURCE_BYTES {
+            return Err(Diagnostic::general(format!("the source is longer than {} bytes", limits::SOURCE_BYTES)));
+        }
+        pasted::read_plainly(source, &self.front_end().palette, action)
+    }
+
+    fn compile(self, source: &Source, compile: impl FnOnce(&Source) -> Result<Program>) -> Result<Program> {
+        let (mut program, warnings) = self.read(source, compile)?;
+        program.warnings.splice(..0, warnings);
+        Ok(program)
     }
 }
 
@@ -84,15 +114,31 @@ pub fn run(
     arguments: &[Argument],
     options: &Options,
 ) -> error::Result<Report> {
-    let program = (language.front_end().compile)(&checked(source)?, launch.kernel.as_deref(), arguments)?;
-    Ok(machine::run(&program, launch, arguments, options)?)
+    Ok(run_kernel(&Source::new(source), language, launch, arguments, options)?)
 }
 
-fn checked(source: &str) -> Result<Source<'_>> {
-    if source.len() > limits::SOURCE_BYTES {
-        return Err(Diagnostic::general(format!("the source is longer than {} bytes", limits::SOURCE_BYTES)));
-    }
-    Ok(Source::new(source.strip_prefix('\u{feff}').unwrap_or(source)))
+/// Like [`run`], for a file that may have headers and macros. Its error has a span and a hint.
+pub fn run_kernel(
+    source: &Source,
+    language: Language,
+    launch: &Launch,
+    arguments: &[Argument],
+    options: &Options,
+) -> Result<Report> {
+    let compile = |source: &Source| (language.front_end().compile)(source, launch.kernel.as_deref(), arguments);
+    let program = language.compile(source, compile)?;
+    let report = machine::run(&program, launch, arguments, options).map_err(|error| Diagnostic {
+        file: error.span.and_then(|span| program.header(span)).map(String::from),
+        ..error
+    })?;
+    Ok(Report { warnings: program.warnings, ..report })
+}
+
+/// Compiles a whole program in CUDA C++, and runs its `main`. What goes wrong once it has started is in the report.
+pub fn run_program(source: &Source, options: &ProgramOptions, console: &mut dyn Console) -> Result<ProgramReport> {
+    let program = Language::Cuda.compile(source, cuda::compile_program)?;
+    let entry = program.entry.ok_or_else(|| Diagnostic::general("there is no `main` here"))?;
+    Ok(host::run(&program, entry, options, console))
 }
 
 /// The place in `names` of the kernel to run. `mark` is what makes a function a kernel in this language.

@@ -68,7 +68,8 @@ pub enum Fill {
     Zeros,
     /// 0, 1, 2, …
     Iota,
-    /// These numbers.
+    /// These numbers. One number alone is repeated to fill the buffer's shape. With none, the buffer holds random
+    /// numbers, which depend only on its name; and if it has no axes either, it is a null pointer.
     Data(Vec<f64>),
 }
 
@@ -82,13 +83,20 @@ impl Argument {
 }
 
 impl Input {
-    /// Reads a number, `iota:N`, `zeros:N` or `values:1,2,3`. N may be a shape such as `24x40`, and a
-    /// buffer may end in a type such as `:int32`.
+    /// A null pointer, for a parameter that takes a buffer.
+    pub const NULL: Self = Self::Buffer { shape: Vec::new(), element: None, fill: Fill::Data(Vec::new()) };
+
+    /// Reads a number, `iota:N`, `zeros:N`, `ones:N`, `random:N`, `values:1,2,3` or `null`. N may be a shape such as
+    /// `24x40`, and a buffer may end in a type such as `:int32`.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
-        let wrong =
-            || Error::general(format!("`{text}` is not a value: write a number, iota:N, zeros:N or values:1,2,3"));
+        let wrong = || {
+            Error::general(format!(
+                "`{text}` is not a value: write a number, iota:N, zeros:N, ones:N, random:N, values:1,2,3 or null"
+            ))
+        };
         match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
+            ["null"] => Ok(Self::NULL),
             [number] => Self::number(number).ok_or_else(wrong),
             [kind, contents] => Self::buffer(kind, contents, None).ok_or_else(wrong),
             [kind, contents, element] => Self::buffer(kind, contents, Some(Scalar::parse(element)?)).ok_or_else(wrong),
@@ -111,6 +119,8 @@ impl Input {
         let (shape, fill) = match kind {
             "zeros" => (shape()?, Fill::Zeros),
             "iota" => (shape()?, Fill::Iota),
+            "ones" => (shape()?, Fill::Data(vec![1.0])),
+            "random" => (shape()?, Fill::Data(Vec::new())),
             "values" => {
                 let data = contents.split(',').map(|n| n.trim().parse().ok()).collect::<Option<Vec<f64>>>()?;
                 (vec![data.len() as u64], Fill::Data(data))
@@ -130,6 +140,19 @@ pub struct Parameter {
     pub is_buffer: Option<bool>,
     /// The type of the number or of the buffer's elements, if the language says and there is just one.
     pub element: Option<Scalar>,
+}
+
+impl Parameter {
+    /// A first guess at its argument, as `NAME=VALUE`, for a launch of this many threads.
+    pub fn guess(&self, threads: u64) -> String {
+        let name = &self.name;
+        match (self.is_buffer, self.element.is_some_and(Scalar::is_float)) {
+            (Some(false), true) => format!("{name}=1.0"),
+            (Some(false), false) => format!("{name}={threads}"),
+            (None, _) if name == "n" => format!("n={threads}"),
+            _ => format!("{name}=iota:{threads}"),
+        }
+    }
 }
 
 /// How to run.

@@ -2,6 +2,7 @@
 //!
 //! A front end for each language compiles the source to one intermediate form (`ir`). The interpreter
 //! (`machine`) runs that a warp at a time, checks every access, and asks the model what each one costs.
+//! In a whole program, `host` runs the code around the kernels.
 
 mod colour;
 mod cuda;
@@ -10,12 +11,14 @@ mod diagnostic;
 mod error;
 pub mod exercise;
 mod form;
+mod host;
 mod ir;
 mod json;
 mod language;
 mod launch;
 pub mod limits;
 mod machine;
+mod pasted;
 mod python;
 mod report;
 mod rust;
@@ -26,8 +29,9 @@ pub use colour::Colour;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, Position};
 pub use form::Form;
+pub use host::{Console, LaunchReport, Output, ProgramOptions, ProgramReport, Progress};
 pub use ir::{Scalar, Space};
-pub use language::{Language, run};
+pub use language::{Language, run, run_kernel, run_program};
 pub use launch::{Argument, Fill, Input, Launch, Options, Parameter, WarpId};
 pub use report::{Access, Buffer, Counters, Fault, FaultKind, Line, Report};
 pub use source::{Header, Headers, Source, Span};

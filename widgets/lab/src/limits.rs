@@ -58,3 +58,17 @@ pub const FAULTS: usize = 16;
 pub const OUTPUT_BYTES: usize = 64 << 10;
 /// Accesses kept for each line of a watched warp.
 pub const WATCHED_ACCESSES: u32 = 128;
+/// Warp instructions in all the launches of a whole program, unless its options say otherwise.
+pub const PROGRAM_STEPS: u32 = 200_000_000;
+/// Instructions of host code, unless the program's options say otherwise.
+pub const HOST_STEPS: u64 = 1_000_000_000;
+/// Launches in a whole program, and nodes in a graph.
+pub const LAUNCHES: u64 = 20_000;
+/// Bytes that a whole program may print to each of its outputs.
+pub const PROGRAM_OUTPUT_BYTES: usize = 4 << 20;
+/// Streams that are alive at once.
+pub const STREAMS: usize = 256;
+/// Streams, events and graphs that a program may make, of each.
+pub const HANDLES: usize = 1 << 16;
+/// The latest launches and copies that the host has not waited for, against which races are checked.
+pub const PENDING_WORK: usize = 64;

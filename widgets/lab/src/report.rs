@@ -2,6 +2,7 @@
 
 use warpbook_model::memory::WarpAccess;
 
+use crate::diagnostic::Diagnostic;
 pub use crate::ir::FaultKind;
 use crate::ir::{Element, Program, Scalar, Space};
 use crate::launch::WarpId;
@@ -95,6 +96,8 @@ pub struct Report {
     pub buffers: Vec<Buffer>,
     /// What went wrong, in the order found.
     pub faults: Vec<Fault>,
+    /// What is probably a mistake in the source, though it ran.
+    pub warnings: Vec<Diagnostic>,
     /// What the kernel printed.
     pub output: String,
     /// The global and shared accesses of the watched warp, in the order made.
@@ -155,6 +158,14 @@ impl Buffer {
     /// Every number in it, with the fields of structs in order.
     pub fn values(&self) -> Vec<f64> {
         self.scalars().map(|(ty, bits)| ty.to_f64(bits)).collect()
+    }
+
+    /// The type of its numbers and their little-endian bytes, if all have one type and no padding lies between them.
+    pub fn plain_bytes(&self) -> Option<(Scalar, &[u8])> {
+        let Element { size, fields } = &self.element;
+        let ty = fields.first()?.1;
+        let is_packed = *size as usize == fields.len() * ty.size() as usize;
+        (is_packed && fields.iter().all(|field| field.1 == ty)).then_some((ty, &self.bytes))
     }
 
     pub(crate) fn scalars(&self) -> impl Iterator<Item = (Scalar, u64)> + '_ {

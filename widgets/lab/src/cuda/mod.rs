@@ -54,3 +54,11 @@ pub const FRONT_END: FrontEnd = FrontEnd {
     parameters: |source, name| Ok(kernel::compile(source.text, name, &[])?.parameters),
     compile: |source, name, arguments| kernel::compile(source.text, name, arguments),
 };
+
+pub fn compile_program(_: &crate::source::Source) -> crate::diagnostic::Result<crate::ir::Program> {
+    Err(crate::diagnostic::Diagnostic::general("this front end compiles only kernels"))
+}
+
+pub fn has_main(_: &crate::source::Source) -> bool {
+    false
+}

@@ -26,6 +26,10 @@ impl Builder<'_> {
         let first = element.fields.first().map(|field| field.1);
         let only = first.filter(|&ty| element.fields.iter().all(|field| field.1 == ty));
         self.program.parameters.push(Parameter { name: name.into(), is_buffer: Some(true), element: only });
+        if self.argument(name) == Some(&Input::NULL) {
+            let (pointer, length) = (Value::from_bits(U64, 0), Value::from_bits(I64, 0));
+            return View { name: name.into(), pointer, element_size: element.size, shape: vec![length] };
+        }
         let fields = element.fields.len() as u64;
         let shape = match self.argument(name) {
             // A shape that counts the numbers given serves for the structs that they fill.

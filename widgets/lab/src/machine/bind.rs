@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use warpbook_model::random::Random;
+
 use super::job::{Job, Outcome, Scene};
 use crate::device::{Allocation, Device};
 use crate::diagnostic::{Diagnostic, Result};
@@ -104,6 +106,9 @@ fn encode(name: &str, number: &Input, ty: Scalar) -> std::result::Result<u64, St
 
 fn fill(array: &Array, input: &Input, allocation: &mut Allocation) -> std::result::Result<(), String> {
     let (name, fields, size) = (&array.name, &array.element.fields[..], array.element.size.max(1) as usize);
+    if *input == Input::NULL {
+        return Err(format!("`{name}` is a variable, and only a parameter can be null"));
+    }
     let Input::Buffer { shape, element, fill } = input else {
         let (&[(0, ty)], true) = (fields, allocation.bytes().len() == size) else {
             return Err(format!("`{name}` needs a buffer"));
@@ -118,7 +123,7 @@ fn fill(array: &Array, input: &Input, allocation: &mut Allocation) -> std::resul
     }
     let (room, elements) = (allocation.bytes().len() / size, shape.iter().copied().fold(1, u64::saturating_mul));
     let (given, room) = match fill {
-        Fill::Data(data) => (data.len() as u64, room * fields.len()),
+        Fill::Data(data) if data.len() > 1 => (data.len() as u64, room * fields.len()),
         _ => (elements, room),
     };
     if given > room as u64 || (given < room as u64 && array.space != Space::Constant) {
@@ -127,12 +132,15 @@ fn fill(array: &Array, input: &Input, allocation: &mut Allocation) -> std::resul
     if *fill == Fill::Zeros && allocation.is_blank() {
         return Ok(());
     }
-    let mut count = 0;
+    let seed = name.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(257).wrapping_add(byte.into()));
+    let (mut count, mut random) = (0, Random::new(seed));
     for element in allocation.bytes_mut().chunks_exact_mut(size).take(elements as usize) {
         for &(offset, ty) in fields {
             let bits = match fill {
                 Fill::Zeros => 0,
                 Fill::Iota => convert(Scalar::I64, ty, count as u64),
+                Fill::Data(data) if data.is_empty() => random_number(&mut random, ty),
+                Fill::Data(data) if data.len() == 1 => encode(name, &Input::Real(data[0]), ty)?,
                 Fill::Data(data) => data.get(count).map_or(Ok(0), |&real| encode(name, &Input::Real(real), ty))?,
             };
             ty.write(bits, &mut element[offset as usize..]);
@@ -140,4 +148,18 @@ fn fill(array: &Array, input: &Input, allocation: &mut Allocation) -> std::resul
         }
     }
     Ok(())
+}
+
+/// A float from 0 up to 1, a whole number from 0 to 99, or a truth value.
+fn random_number(random: &mut Random, ty: Scalar) -> u64 {
+    let significant_bits = match ty {
+        Scalar::Bool => return random.bits() % 2,
+        Scalar::BF16 => 8,
+        Scalar::F16 => 11,
+        Scalar::F32 => 24,
+        Scalar::F64 => 53,
+        _ => return random.bits() % 100,
+    };
+    // With no more bits than the type holds, nothing rounds up to 1.
+    ty.encode((random.bits() >> (64 - significant_bits)) as f64 / (1_u64 << significant_bits) as f64)
 }

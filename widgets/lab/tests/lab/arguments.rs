@@ -54,7 +54,7 @@ fn malformed_sizes_and_values_are_refused() {
     for size in ["", "0", "1,2,3,4", "1,,2", "-1", "2x2", "4294967296"] {
         assert!(Launch::parse_size(size).is_err(), "{size}");
     }
-    for argument in ["n", "=1", "n=", "n=one", "a=iota:", "a=iota:-1", "a=ones:4", "a=iota:4:real", "a=values:1,,2"] {
+    for argument in ["n", "=1", "n=", "n=one", "a=iota:", "a=iota:-1", "a=twos:4", "a=iota:4:real", "a=values:1,,2"] {
         assert!(Argument::parse(argument).is_err(), "{argument}");
     }
 }

@@ -1,0 +1,240 @@
+//! Launches: the checks that CUDA makes, the run on the machine, and what a kernel's fault means for the program.
+
+use std::ops::ControlFlow;
+
+use warpbook_model::gpu::{H100, MAX_THREADS_PER_BLOCK};
+use warpbook_model::text::{count, number};
+
+use super::errors::{Call, CudaError};
+use super::properties::{LARGEST_BLOCK, LARGEST_GRID};
+use crate::host::{Flow, Host, LaunchReport, Progress, Stop};
+use crate::ir::Scalar::{I32, U32, U64};
+use crate::ir::{FaultKind, KernelId, LaunchParameter};
+use crate::limits;
+use crate::machine::{self, End, Job, Outcome};
+use crate::report::Fault;
+use crate::source::Span;
+
+/// What a kernel is said to use in each thread. The lab allocates no registers, and this many never limit occupancy.
+const NOMINAL_REGISTERS: u64 = 32;
+/// The nominal time of a launch, besides its instructions.
+const LAUNCH_NANOSECONDS: u64 = 2000;
+const WARP_STEPS_PER_NANOSECOND: u64 = 500;
+/// A launch's cost is projected from its first blocks once they have taken this share of the budget.
+const PROJECTED_AFTER: u64 = 200;
+/// It is stopped if it needs this many times the budget. Later blocks may cost less.
+const MARGIN: u64 = 2;
+
+pub struct KernelLaunch {
+    kernel: KernelId,
+    grid: [u32; 3],
+    block: [u32; 3],
+    shared_bytes: u32,
+    parameters: Vec<u64>,
+    is_cooperative: bool,
+}
+
+fn product(size: [u32; 3]) -> u64 {
+    size.into_iter().map(u64::from).fold(1, u64::saturating_mul)
+}
+
+impl Host<'_> {
+    pub(super) fn kernel_at(&self, pointer: u64) -> Call<KernelId> {
+        let what = "is given no kernel: give it the name of a `__global__` function";
+        self.program.kernel_at(pointer).ok_or_else(|| self.misuse(CudaError::InvalidResourceHandle, what))
+    }
+
+    fn most_dynamic_shared(&self, kernel: KernelId) -> u64 {
+        let usual = limits::STATIC_SHARED_BYTES - self.program.kernel(kernel).static_shared_bytes;
+        self.runtime.allowed_shared_bytes.get(&kernel.0).copied().unwrap_or(usual)
+    }
+
+    pub(super) fn allow_shared(&mut self, kernel: u64, bytes: u64) -> Call {
+        let kernel = self.kernel_at(kernel)?;
+        let most = limits::SHARED_BYTES - self.program.kernel(kernel).static_shared_bytes;
+        if bytes > most {
+            let what = format!("asks for {} bytes of dynamic shared memory: an H100 has room for {most}", bytes as i32);
+            return Err(self.misuse(CudaError::InvalidValue, &what));
+        }
+        self.runtime.allowed_shared_bytes.insert(kernel.0, bytes);
+        Ok(())
+    }
+
+    /// The blocks that one SM holds at once.
+    pub(super) fn resident_blocks(&mut self, kernel: KernelId, threads: u64, shared_bytes: u64) -> u32 {
+        self.note_nominal_registers();
+        if shared_bytes > self.most_dynamic_shared(kernel) || threads > MAX_THREADS_PER_BLOCK.into() {
+            return 0;
+        }
+        machine::resident_blocks(self.program.kernel(kernel), threads as u32, shared_bytes as u32) / H100.sms
+    }
+
+    fn note_nominal_registers(&mut self) {
+        self.note("the lab takes every kernel to use 32 registers, so on a GPU its occupancy may be lower");
+    }
+
+    pub(super) fn describe_kernel(
+        &mut self,
+        kernel: u64,
+        [shared, local, threads, registers, dynamic]: [u64; 5],
+    ) -> Call {
+        let kernel = self.kernel_at(kernel)?;
+        let body = self.program.kernel(kernel);
+        self.note_nominal_registers();
+        self.answer(shared, U64, body.static_shared_bytes)?;
+        self.answer(local, U64, body.local_bytes)?;
+        self.answer(threads, I32, MAX_THREADS_PER_BLOCK.into())?;
+        self.answer(registers, I32, NOMINAL_REGISTERS)?;
+        self.answer(dynamic, I32, self.most_dynamic_shared(kernel))
+    }
+
+    fn read_size(&mut self, at: u64) -> Flow<[u32; 3]> {
+        let mut axis = |axis: u64| self.load(at.wrapping_add(4 * axis), U32).map(|length| length as u32);
+        Ok([axis(0)?, axis(1)?, axis(2)?])
+    }
+
+    /// Checks a launch as CUDA does, and takes its arguments. `sizes` points to the grid's and the block's.
+    pub(super) fn prepare_launch(
+        &mut self,
+        kernel: u64,
+        sizes: [u64; 2],
+        arguments: u64,
+        shared_bytes: u64,
+        is_cooperative: bool,
+    ) -> Call<KernelLaunch> {
+        let (kernel, grid, block) = (self.kernel_at(kernel)?, self.read_size(sizes[0])?, self.read_size(sizes[1])?);
+        if let Some(what) = wrong_size(grid, block).or_else(|| self.wrong_shared_bytes(kernel, shared_bytes)) {
+            return Err(self.misuse(CudaError::InvalidValue, &what));
+        }
+        let (body, shared_bytes) = (self.program.kernel(kernel), shared_bytes as u32);
+        let resident = machine::resident_blocks(body, product(block) as u32, shared_bytes);
+        if is_cooperative && product(grid) > resident.into() {
+            let what = format!(
+                "has {} blocks, but only {resident} fit on an H100 at once: size the grid with \
+                 `cudaOccupancyMaxActiveBlocksPerMultiprocessor`",
+                product(grid)
+            );
+            return Err(self.misuse(CudaError::CooperativeLaunchTooLarge, &what));
+        }
+        let mut parameters = Vec::with_capacity(body.launch_parameters.len());
+        for &LaunchParameter { argument, offset, ty } in &body.launch_parameters {
+            let start = self.load(arguments.wrapping_add(8 * u64::from(argument)), U64)?;
+            parameters.push(self.load(start.wrapping_add(offset.into()), ty)?);
+        }
+        parameters.iter().try_for_each(|&bits| self.check_no_bare_symbol(bits))?;
+        Ok(KernelLaunch { kernel, grid, block, shared_bytes, parameters, is_cooperative })
+    }
+
+    fn wrong_shared_bytes(&self, kernel: KernelId, bytes: u64) -> Option<String> {
+        let most = self.most_dynamic_shared(kernel);
+        let fix = match bytes > limits::SHARED_BYTES {
+            true => "use smaller tiles",
+            false => "raise its `cudaFuncAttributeMaxDynamicSharedMemorySize` with `cudaFuncSetAttribute`",
+        };
+        (bytes > most)
+            .then(|| format!("asks for {bytes} bytes of dynamic shared memory, but the kernel may have {most}: {fix}"))
+    }
+
+    pub(super) fn run_kernel(&mut self, stream: usize, launch: &KernelLaunch, span: Span) -> Call {
+        // A GPU runs nothing more once a kernel has failed.
+        if self.runtime.errors.of_kernel.is_some() {
+            return Ok(());
+        }
+        let KernelLaunch { kernel, grid, block, .. } = *launch;
+        let (name, threads) = (&self.program.kernel(kernel).name, product(grid).saturating_mul(product(block)));
+        if threads > limits::LAUNCH_THREADS {
+            let (threads, most) = (count(threads as f64, "thread"), number(limits::LAUNCH_THREADS as f64));
+            let what = format!("has {threads}, and the lab runs at most {most}");
+            return Err(self.too_large(launch, span, &what).into());
+        }
+        self.watch_loops();
+        let (Outcome { mut report, end, steps, footprint }, projected) = self.run_on_machine(launch);
+        self.budget.warp_steps += steps;
+        self.pass_time(LAUNCH_NANOSECONDS + steps / WARP_STEPS_PER_NANOSECOND);
+        self.keep_kernel_output(&mut report.output);
+        let (faults, file) = (report.faults.clone(), self.program.header(span).map(String::from));
+        self.report.launches.push(LaunchReport { span, file, grid, block, report });
+
+        let fatal = faults.last().filter(|_| end == End::Faulted).map(|fault| fault.kind);
+        for fault in faults {
+            let message = format!("in `{name}`, launched on {}, {}", self.program.describe_line(span), fault.message);
+            self.record(Fault { message, ..fault })?;
+        }
+        if let Some(projected) = projected {
+            let most = u64::from(self.options.max_steps);
+            let [times, most] = [projected.div_ceil(most.max(1)), most].map(|it| number(it as f64));
+            let what = format!("would take about {times} times the lab's limit of {most} warp instructions");
+            return Err(self.too_large(launch, span, &what).into());
+        }
+        self.runtime.errors.of_kernel = match fatal {
+            None if end == End::Stopped => return Err(Stop::Asked.into()),
+            None => None,
+            Some(FaultKind::OutOfBounds | FaultKind::Host) => Some(CudaError::IllegalAddress),
+            Some(FaultKind::Misaligned) => Some(CudaError::MisalignedAddress),
+            Some(FaultKind::Assertion) => Some(CudaError::Assert),
+            // A GPU would hang or go on with wrong values, and so has no error for the program to see.
+            Some(_) => return Err(Stop::Reported.into()),
+        };
+        self.enqueue(stream, footprint, format!("the launch of `{name}`"), span)?;
+        Ok(self.check_budget()?)
+    }
+
+    /// Also gives the warp instructions that the whole launch would take, if it was stopped because of them.
+    fn run_on_machine(&mut self, launch: &KernelLaunch) -> (Outcome, Option<u64>) {
+        let most = u64::from(self.options.max_steps);
+        let job = Job {
+            shared_bytes: Some(launch.shared_bytes),
+            is_cooperative: launch.is_cooperative,
+            max_steps: most,
+            max_block_steps: most / limits::BLOCK_SHARE,
+            wants_footprint: self.runtime.may_race,
+            ..Job::new(launch.kernel, launch.grid, launch.block, &launch.parameters)
+        };
+        let (before, mut projected) = (self.progress(), None);
+        let outcome = machine::launch(self.program, &mut self.device, &job, &mut |now| {
+            let (finished, blocks) = (u64::from(now.finished_blocks), u64::from(now.blocks));
+            // Blocks that are alive together finish late, so their pace says nothing.
+            let is_known = finished >= 2 && now.steps >= most / PROJECTED_AFTER && !launch.is_cooperative;
+            projected = Some(now.steps / (finished + 1) * blocks).filter(|&steps| is_known && steps > MARGIN * most);
+            let progress =
+                Progress { warp_steps: before.warp_steps + now.steps, blocks: Some((finished, blocks)), ..before };
+            match projected.is_none() && self.console.keep_going(progress) {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        });
+        (outcome, projected)
+    }
+
+    /// Holds a kernel's text until the host waits. What the program's output has no room for leaves the report too.
+    fn keep_kernel_output(&mut self, output: &mut String) {
+        if self.libc.printed[0].len() + self.runtime.kernel_output.len() > limits::PROGRAM_OUTPUT_BYTES {
+            *output = String::new();
+        }
+        self.runtime.kernel_output.push_str(output);
+    }
+
+    fn too_large(&self, launch: &KernelLaunch, span: Span, what: &str) -> Stop {
+        let (name, blocks) = (&self.program.kernel(launch.kernel).name, count(product(launch.grid) as f64, "block"));
+        let message = format!("this launch of `{name}` {what}: reduce the size from which its {blocks} are worked out");
+        Stop::Fault(Box::new(self.fault_at(span, FaultKind::Limit, message)))
+    }
+}
+
+/// Why CUDA refuses these sizes, if it does.
+fn wrong_size(grid: [u32; 3], block: [u32; 3]) -> Option<String> {
+    if product(grid) == 0 {
+        return Some("has no blocks: round the count up, as in `(n + threads - 1) / threads`".into());
+    }
+    if !(1..=MAX_THREADS_PER_BLOCK.into()).contains(&product(block)) {
+        let is_swapped = product(grid) <= MAX_THREADS_PER_BLOCK.into() && product(grid).is_multiple_of(32);
+        let fix = if is_swapped { "give the blocks first and the threads second" } else { "use 256, and more blocks" };
+        return Some(format!("has {} threads in a block, but a block has 1 to 1024: {fix}", product(block)));
+    }
+    let limits = [(block, LARGEST_BLOCK, "threads"), (grid, LARGEST_GRID, "blocks")];
+    limits.into_iter().find_map(|(size, most, what)| {
+        let axis = (0..3).find(|&axis| size[axis] > most[axis])?;
+        let (length, name, most) = (size[axis], ["x", "y", "z"][axis], most[axis]);
+        Some(format!("has {length} {what} along {name}, but may have only {most}: check the size, or use another axis"))
+    })
+}
