@@ -25,6 +25,8 @@ pub(crate) struct Location {
     pub column: usize,
     /// The line's text up to the column, and from it on; cut short where the line is long.
     excerpt: (String, String),
+    /// The characters to underline, from the column on.
+    width: usize,
 }
 
 impl Location {
@@ -37,7 +39,12 @@ impl Location {
         let printable = |c: char| if c.is_control() && c != '\t' { ' ' } else { c };
         let before = before.chars().skip(column.saturating_sub(CONTEXT + 1)).map(printable).collect();
         let after = after.chars().take_while(|&c| c != '\n').take(CONTEXT).map(printable).collect();
-        Self { path: path.to_owned(), line, column, excerpt: (before, after) }
+        Self { path: path.to_owned(), line, column, excerpt: (before, after), width: 1 }
+    }
+
+    /// Underlines this many characters, as far as the line is shown.
+    pub fn underlining(self, width: usize) -> Self {
+        Self { width: width.min(self.excerpt.1.chars().count()).max(1), ..self }
     }
 
     /// The start of line `line` (from 1) of `text`, which is the content of `path`.
@@ -47,7 +54,7 @@ impl Location {
 
     /// A whole file or folder.
     pub fn file(path: &Path) -> Self {
-        Self { path: path.to_owned(), line: 0, column: 0, excerpt: Default::default() }
+        Self { path: path.to_owned(), line: 0, column: 0, excerpt: Default::default(), width: 1 }
     }
 }
 
@@ -116,9 +123,9 @@ impl fmt::Display for Diagnostic {
             write!(f, "{location}: ")?;
         }
         write!(f, "{}: {}", if self.is_error() { "error" } else { "warning" }, self.message)?;
-        if let Some(Location { line: line @ 1.., excerpt: (before, after), .. }) = self.location.as_deref() {
+        if let Some(Location { line: line @ 1.., excerpt: (before, after), width, .. }) = self.location.as_deref() {
             let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
-            write!(f, "\n{line:>5} | {before}{after}\n      | {indent}^")?;
+            write!(f, "\n{line:>5} | {before}{after}\n      | {indent}{}", "^".repeat(*width))?;
         }
         self.hint.as_ref().map_or(Ok(()), |hint| write!(f, "\n  hint: {hint}"))
     }

@@ -1,4 +1,4 @@
-//! A line on the terminal that counts chapters, once a build has taken more than a moment.
+//! A line on the terminal that says how far a build or a run is, once it has taken more than a moment.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::{Mutex, PoisonError};
@@ -31,18 +31,38 @@ impl Progress {
         let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
         state.done = if state.stage == stage { state.done + 1 } else { 1 };
         state.stage = stage;
-        if Instant::now() >= state.next {
-            (state.next, state.is_shown) = (Instant::now() + SHOWN_EVERY, true);
+        let done = state.done;
+        state.show(|| format!("{stage} {done} of {total}"));
+    }
+
+    /// Shows any text in the line, if it is time to.
+    pub fn show(&self, text: impl FnOnce() -> String) {
+        if let Some(state) = &self.0 {
+            state.lock().unwrap_or_else(PoisonError::into_inner).show(text);
+        }
+    }
+
+    /// Makes way for other text.
+    pub fn clear(&mut self) {
+        let state = self.0.as_mut().and_then(|state| state.get_mut().ok());
+        if state.is_some_and(|state| std::mem::take(&mut state.is_shown)) {
+            let _ = write!(stderr(), "{CLEAR_LINE}");
+        }
+    }
+}
+
+impl State {
+    fn show(&mut self, text: impl FnOnce() -> String) {
+        if Instant::now() >= self.next {
+            (self.next, self.is_shown) = (Instant::now() + SHOWN_EVERY, true);
             // Progress that cannot be shown is no reason to stop.
-            let _ = write!(stderr(), "{CLEAR_LINE}{stage} {} of {total}", state.done);
+            let _ = write!(stderr(), "{CLEAR_LINE}{}", text());
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if self.0.as_mut().is_some_and(|state| state.get_mut().is_ok_and(|state| state.is_shown)) {
-            let _ = write!(stderr(), "{CLEAR_LINE}");
-        }
+        self.clear();
     }
 }

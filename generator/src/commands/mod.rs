@@ -7,6 +7,7 @@ mod eval;
 mod grade;
 mod init;
 mod lab;
+mod run;
 mod serve;
 mod widgets;
 
@@ -41,6 +42,8 @@ enum Command {
     Completions(completions::Arguments),
     /// Run a GPU kernel without a GPU, and count what a profiler would
     Lab(lab::Arguments),
+    /// Run a whole CUDA program without a GPU, and count what each launch costs
+    Run(run::Arguments),
     /// Judge a kernel against an exercise, as the page does
     Grade(grade::Arguments),
     /// Compute one figure, and print its readouts or save its drawing
@@ -60,6 +63,7 @@ pub fn run() -> ExitCode {
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Lab(arguments) => lab::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Widgets(arguments) => widgets::run(&arguments),

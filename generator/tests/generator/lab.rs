@@ -40,5 +40,5 @@ fn mistakes_name_their_place_and_wrong_usage_has_its_own_status() {
     book.run("lab missing.cu --grid 1 --block 1").gives(1, "missing.cu: error: cannot read");
     book.run("lab copy.txt --grid 1 --block 1").gives(1, ".cu for CUDA C++");
     book.run("lab copy.cu --grid 0 --block 1").gives(2, "not a size");
-    book.run("lab copy.cu --grid 1 --block 1 --arg in=ones:4").gives(2, "not a value");
+    book.run("lab copy.cu --grid 1 --block 1 --arg in=twos:4").gives(2, "not a value");
 }

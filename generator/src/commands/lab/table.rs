@@ -1,0 +1,89 @@
+//! A launch's counters and buffers, as text for a terminal.
+
+use std::fmt::Write;
+
+use warpbook_lab::{Buffer, Counters, Report};
+
+use super::source::Files;
+
+/// The values of a buffer that the table shows.
+const SHOWN_VALUES: usize = 8;
+
+/// What the kernel printed, its table, and the start of each buffer.
+pub(super) fn summary(files: &Files, report: &Report) -> String {
+    let mut out = printable(&report.output);
+    if !out.is_empty() {
+        out = out.trim_end().to_owned() + "\n\n";
+    }
+    out += &table(files, report);
+    let _ = writeln!(out, "\nshared memory: {} bytes for each block", report.shared_bytes);
+    out + &report.buffers.iter().map(preview).collect::<String>()
+}
+
+/// The lines that touch memory or diverge, and the totals.
+pub(in crate::commands) fn table(files: &Files, report: &Report) -> String {
+    let header = ["", "global load", "global store", "shared load", "shared store", "active", ""];
+    let units = ["line", "sectors", "sectors", "wavefronts", "wavefronts", "lanes", ""];
+    let mut rows = vec![header.map(String::from), units.map(String::from)];
+    for line in &report.lines {
+        let file = line.file.as_deref();
+        let mut row = row(label(file, line.line), &line.counters);
+        if row[1..5].iter().any(|cell| !cell.is_empty()) || line.counters.divergent_branches > 0 {
+            row[6] = printable(files.line(file, line.line).trim()).chars().take(100).collect();
+            rows.push(row);
+        }
+    }
+    rows.push(row("all".into(), &report.totals));
+
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let (widths, mut out) = ([0, 1, 2, 3, 4, 5].map(width), String::new());
+    for row in &rows {
+        let cells: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}  ")).collect();
+        let _ = writeln!(out, "{}", (cells + &row[6]).trim_end());
+    }
+    out
+}
+
+/// A line's number, after its header's name if it is in one.
+pub(in crate::commands) fn label(header: Option<&str>, line: u32) -> String {
+    let name = header.and_then(|path| std::path::Path::new(path).file_name());
+    name.map_or(line.to_string(), |name| printable(&format!("{}:{line}", name.to_string_lossy())))
+}
+
+fn row(label: String, counters: &Counters) -> [String; 7] {
+    let cost = |actual: u64, ideal: u64| match actual {
+        0 => String::new(),
+        _ if actual == ideal => actual.to_string(),
+        _ => format!("{actual} (ideal {ideal})"),
+    };
+    [
+        label,
+        cost(counters.global_load_sectors, counters.ideal_global_load_sectors),
+        cost(counters.global_store_sectors, counters.ideal_global_store_sectors),
+        cost(counters.shared_load_wavefronts, counters.ideal_shared_load_wavefronts),
+        cost(counters.shared_store_wavefronts, counters.ideal_shared_store_wavefronts),
+        format!("{:.1}", counters.active_lanes()),
+        String::new(),
+    ]
+}
+
+fn preview(buffer: &Buffer) -> String {
+    let values = buffer.values();
+    let shown: Vec<_> = values.iter().take(SHOWN_VALUES).map(|&value| shortest(value)).collect();
+    let more = if values.len() > SHOWN_VALUES { format!(", … ({} values)", values.len()) } else { String::new() };
+    format!("{}: {}{more}\n", buffer.name, shown.join(", "))
+}
+
+/// A value that is a `float` prints as one, without the digits that widening it added.
+pub(super) fn shortest(value: f64) -> String {
+    match value {
+        _ if value.fract() == 0.0 && value.abs() < 1e15 => value.to_string(),
+        _ if f64::from(value as f32) == value => format!("{:?}", value as f32),
+        _ => format!("{value:?}"),
+    }
+}
+
+/// Keeps a kernel's text from steering the terminal.
+pub(in crate::commands) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ")
+}
