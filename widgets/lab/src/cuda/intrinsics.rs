@@ -272,6 +272,18 @@ impl<'t> Compiler<'t> {
             ("__syncwarp", &[mask]) => {
                 self.read_as(mask, U32).map(|mask| self.builder.collective(Collective::Sync, mask, &[]))?
             }
+            ("__threadfence" | "__threadfence_block" | "__threadfence_system", []) => {
+                self.builder.fence(if name.ends_with("block") {
+                    crate::ir::Scope::Block
+                } else {
+                    crate::ir::Scope::Device
+                });
+                return Ok(Some(self.void()));
+            }
+            ("__lab_grid_barrier", []) => {
+                self.builder.grid_barrier();
+                return Ok(Some(self.void()));
+            }
             ("__activemask", []) => self.builder.active_mask(),
             ("__lab_lane", []) => self.builder.special(Special::Lane),
             ("assert" | "__trap", [] | [_]) => {

@@ -74,7 +74,11 @@ impl Compiler<'_> {
             (Place::Register(variable, _), _) => Ok(self.builder.get(variable)),
             (Place::Memory(pointer), Some(scalar)) => {
                 let here = std::mem::replace(&mut self.builder.span, operand.span);
-                let value = self.builder.load(pointer, scalar);
+                let value = if operand.ty.is_volatile {
+                    self.builder.volatile_load(pointer, scalar)
+                } else {
+                    self.builder.load(pointer, scalar)
+                };
                 self.builder.span = here;
                 Ok(value)
             }
@@ -106,7 +110,11 @@ impl Compiler<'_> {
             (Place::Memory(pointer), _) => {
                 let value = self.read(source)?;
                 self.builder.span = target.span;
-                self.builder.store(pointer, value);
+                if target.ty.is_volatile {
+                    self.builder.volatile_store(pointer, value)
+                } else {
+                    self.builder.store(pointer, value)
+                }
             }
             (Place::Register(variable, _), _) => {
                 let value = self.read(source)?;

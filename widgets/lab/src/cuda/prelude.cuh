@@ -73,9 +73,6 @@ struct dim3 {
 #define __stwt __stwb
 template <class T> T __ldg(const T* from) { return *from; }
 template <class T> void __stwb(T* to, T value) { *to = value; }
-void __threadfence() {}
-void __threadfence_block() {}
-void __threadfence_system() {}
 void __nanosleep(unsigned) {}
 void __builtin_assume(bool) {}
 long __builtin_expect(long value, long) { return value; }
@@ -210,7 +207,7 @@ struct thread_block {
     static dim3 dim_threads() { return blockDim; }
 };
 struct grid_group {
-    static void sync() { static_assert(false, "the lab does not support barriers across a grid"); }
+    static void sync() { __lab_grid_barrier(); }
     static size_t num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
     static size_t block_rank() { return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
     static size_t size() { return num_blocks() * thread_block::size(); }

@@ -131,6 +131,7 @@ impl<'t> Compiler<'t> {
     /// `home` is the scope that identifies a struct defined here, where several declarations may share it.
     pub fn specifiers_in(&mut self, home: Option<Scope>) -> Result<Specifiers> {
         let (mut words, mut named, mut is_const) = (Vec::new(), None, false);
+        let mut is_volatile = false;
         let (is_static, is_extern, is_constexpr, is_typedef) = Default::default();
         let mut found =
             Specifiers { ty: Kind::Void.into(), space: None, is_static, is_extern, is_constexpr, is_typedef, align: 1 };
@@ -139,6 +140,7 @@ impl<'t> Compiler<'t> {
             let has_type = named.is_some() || !words.is_empty();
             match self.peek() {
                 "const" => is_const = true,
+                "volatile" => is_volatile = true,
                 "constexpr" => found.is_constexpr = true,
                 "static" => found.is_static = true,
                 "extern" => found.is_extern = true,
@@ -156,7 +158,10 @@ impl<'t> Compiler<'t> {
             }
             self.advance();
         }
-        Ok(Specifiers { ty: named.unwrap_or_else(|| fundamental(&words).into()).const_if(is_const), ..found })
+        Ok(Specifiers {
+            ty: Type { is_volatile, ..named.unwrap_or_else(|| fundamental(&words).into()).const_if(is_const) },
+            ..found
+        })
     }
 
     fn named_type(&mut self, home: Option<Scope>) -> Result<Type> {

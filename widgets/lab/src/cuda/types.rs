@@ -11,6 +11,7 @@ const DEPTH: u32 = 16;
 pub struct Type {
     pub kind: Kind,
     pub is_const: bool,
+    pub is_volatile: bool,
 }
 
 /// A type that another refers to: see [`Compiler::inner`].
@@ -40,7 +41,7 @@ pub enum Kind {
 
 impl From<Kind> for Type {
     fn from(kind: Kind) -> Self {
-        Self { kind, is_const: false }
+        Self { kind, is_const: false, is_volatile: false }
     }
 }
 

@@ -67,6 +67,10 @@ impl<'t> Compiler<'t> {
         }
         if matches!(ty.kind, Kind::Array(..) | Kind::Record(_)) {
             let variable = self.allocate(name, ty, specifiers.align)?;
+            if matches!(self.peek(), ";" | ",") {
+                let (pointer, size) = (self.address(variable)?, self.size_of(ty)?);
+                self.builder.forget(pointer, size, name);
+            }
             self.initialise_declared(variable)?;
             return Ok(variable);
         }
@@ -84,8 +88,11 @@ impl<'t> Compiler<'t> {
     /// Parses the initialiser of a number, a pointer, a reference or an `auto`. With none, every bit is set: a float
     /// is then NaN, so that a forgotten `= 0` shows in the result.
     fn initial_value(&mut self, Declarator { name, ty, .. }: Declarator) -> Result<Operand> {
-        let bits = if matches!(self.peek(), "=" | "{" | "(") { 0 } else { u64::MAX };
-        let empty = ty.register().map(|scalar| self.operand(ty, Place::Value(Value::from_bits(scalar, bits))));
+        let is_set = matches!(self.peek(), "=" | "{" | "(");
+        let empty = ty
+            .register()
+            .map(|scalar| if is_set { Value::from_bits(scalar, 0) } else { self.builder.undefined(scalar, name) });
+        let empty = empty.map(|value| self.operand(ty, Place::Value(value)));
         let values = match (self.eat("="), self.peek()) {
             (_, "{") | (false, "(") => self.arguments()?,
             (true, _) => vec![self.assignment()?],

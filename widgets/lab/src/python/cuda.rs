@@ -8,7 +8,7 @@ use super::numbers::unified;
 use super::object::Object;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, I32, I64, U32};
-use crate::ir::{Atomic, Binary, Collective, Space, Special, Unary, Value};
+use crate::ir::{Atomic, Binary, Collective, Scope, Space, Special, Unary, Value};
 use crate::syntax::{among, counted};
 
 fn atomic(name: &str) -> Option<Atomic> {
@@ -119,15 +119,22 @@ impl<'s> Compiler<'s> {
                 && array.element == element
                 && array.view.shape.iter().map(|it| it.constant()).eq(lengths.clone())
         });
-        if let Some((_, array)) = earlier {
-            return Ok(Object::Array(array.clone()));
-        }
-        let view = match shape[..] {
-            [0] if space == Space::Shared => self.builder.dynamic_shared(self.target, element.into()),
-            _ => self.builder.array(self.target, space, element.into(), &shape, element.size())?,
+        let array = match earlier {
+            Some((_, array)) => array.clone(),
+            None => {
+                let view = match shape[..] {
+                    [0] if space == Space::Shared => self.builder.dynamic_shared(self.target, element.into()),
+                    _ => self.builder.array(self.target, space, element.into(), &shape, element.size())?,
+                };
+                let array = Rc::new(self.contiguous(view, element));
+                self.declared.push((span, array.clone()));
+                array
+            }
         };
-        let array = Rc::new(self.contiguous(view, element));
-        self.declared.push((span, array.clone()));
+        if space == Space::Local {
+            let bytes = shape.iter().copied().fold(element.size().into(), u64::saturating_mul);
+            self.builder.forget(array.view.pointer, bytes as u32, &array.view.name);
+        }
         Ok(Object::Array(array))
     }
 
@@ -203,7 +210,12 @@ impl<'s> Compiler<'s> {
                 let mask = self.word(arguments.first().unwrap_or(&Object::Literal(-1)), "a mask")?;
                 self.builder.collective(Collective::Sync, mask, &[]);
             }
-            ("threadfence" | "threadfence_block" | "threadfence_system", []) | ("nanosleep", [_]) => {}
+            ("threadfence", []) => self.builder.fence(Scope::Device),
+            ("threadfence_block", []) => self.builder.fence(Scope::Block),
+            ("threadfence_system", []) => self.builder.fence(Scope::System),
+            ("cg.this_grid", []) => return Ok(Some(Object::Library("cuda.cg.GridGroup".into()))),
+            ("cg.GridGroup.sync", []) => self.builder.grid_barrier(),
+            ("nanosleep", [_]) => {}
             _ if name.starts_with("libdevice.") => return self.libdevice(&name["libdevice.".len()..], arguments),
             _ => {
                 let values = arguments.iter().map(Object::value).collect::<Option<Vec<_>>>();

@@ -16,6 +16,7 @@ mod macros;
 mod methods;
 mod natives;
 mod operators;
+mod ordering;
 mod parser;
 mod paths;
 mod patterns;

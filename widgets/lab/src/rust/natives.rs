@@ -2,12 +2,13 @@
 
 use super::compiler::{Compiler, Entity, FILE, PRELUDE};
 use super::inference::{Head, Type};
-use super::places::Operand;
+use super::ordering::{Ordering, scope_named};
+use super::places::{Operand, Place};
 use super::tree::Access;
 use super::types::number_named;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{I32, U64};
-use crate::ir::{Atomic, Binary, Collective, Special, Unary, Value};
+use crate::ir::{Atomic, Binary, Collective, Scope, Special, Unary, Value};
 use crate::syntax::{among, counted};
 
 fn unary(name: &str) -> Option<Unary> {
@@ -98,7 +99,19 @@ impl<'s> Compiler<'s> {
         }
         let values = match (name, &values[..]) {
             ("__iterator", _) => return self.iterator(arguments[0].clone()),
-            ("zeroed" | "uninit" | "default" | "null" | "null_mut" | "None", _) => Vec::new(),
+            ("zeroed" | "default" | "null" | "null_mut" | "None", _) => Vec::new(),
+            ("uninit", _) => self.undefined(result)?,
+            ("read_volatile", &[pointer]) => return self.read_volatile(pointer, result),
+            ("write_volatile", [pointer, stored @ ..]) => {
+                self.write_volatile(*pointer, arguments[1].ty, stored)?;
+                Vec::new()
+            }
+            _ if name.ends_with("fence") => {
+                if values.first().is_none_or(|&order| Ordering::of(order) != Ordering::RELAXED) {
+                    self.builder.fence(scope_named(name));
+                }
+                Vec::new()
+            }
             ("cast" | "cast_mut" | "cast_const" | "from_raw_parts" | "from_raw_parts_mut", _) => values,
             ("as_ptr" | "as_mut_ptr" | "from_ptr", _) => values,
             ("len", &[_, length]) => vec![length],
@@ -117,6 +130,32 @@ impl<'s> Compiler<'s> {
         self.loaded(&Operand::new(result, values))
     }
 
+    /// The numbers of `MaybeUninit::uninit()`. Those of one type are one value, since an array may have thousands.
+    fn undefined(&mut self, ty: Type) -> Result<Vec<Value>> {
+        let mut values: Vec<Value> = Vec::new();
+        for &(_, scalar) in &self.element(ty)?.fields {
+            let known = values.iter().take(64).find(|value| value.ty == scalar).copied();
+            values.push(known.unwrap_or_else(|| self.builder.undefined(scalar, "MaybeUninit::uninit()")));
+        }
+        Ok(values)
+    }
+
+    /// Only a number can be a flag, so anything larger is read as usual.
+    fn read_volatile(&mut self, pointer: Value, ty: Type) -> Result<Operand> {
+        match self.head(ty).scalar() {
+            Some(scalar) => Ok(Operand::new(ty, vec![self.builder.volatile_load(pointer, scalar)])),
+            None => self.loaded(&Operand { ty, place: Place::Memory(pointer, None), is_mutable: false }),
+        }
+    }
+
+    fn write_volatile(&mut self, pointer: Value, ty: Type, values: &[Value]) -> Result<()> {
+        if let (Some(_), &[value]) = (self.head(ty).scalar(), values) {
+            self.builder.volatile_store(pointer, value);
+            return Ok(());
+        }
+        self.write(&Operand { ty, place: Place::Memory(pointer, None), is_mutable: true }, values)
+    }
+
     fn transmute(&mut self, operand: &Operand, ty: Type) -> Result<Operand> {
         let (from, to) = (self.element(operand.ty)?, self.element(ty)?);
         if !self.inference.is_final {
@@ -127,7 +166,7 @@ impl<'s> Compiler<'s> {
             return Ok(Operand::new(ty, vec![self.builder.reinterpret(value, scalar)]));
         }
         let pointer = self.address(operand)?.0;
-        self.loaded(&Operand { ty, place: super::places::Place::Memory(pointer, None), is_mutable: false })
+        self.loaded(&Operand { ty, place: Place::Memory(pointer, None), is_mutable: false })
     }
 
     fn operation(&mut self, name: &str, values: &[Value], result: Type) -> Result<Option<Value>> {
@@ -153,7 +192,8 @@ impl<'s> Compiler<'s> {
                         if name.starts_with("__atomic") || name.starts_with("fetch") || name == "swap" =>
                     {
                         let count = if op == Atomic::CompareExchange { 2 } else { 1 };
-                        self.atomic(op, *pointer, &rest[..count.min(rest.len())], result)?
+                        let (operands, orders) = rest.split_at(count.min(rest.len()));
+                        self.atomic(op, (Scope::Device, Ordering::of_atomic(orders)), *pointer, operands, result)?
                     }
                     _ => return self.fail(format!("`{name}` cannot work on this type")),
                 }
@@ -162,16 +202,31 @@ impl<'s> Compiler<'s> {
     }
 
     /// `operands` are the expected value, if there is one, and then the new one.
-    fn atomic(&mut self, op: Atomic, pointer: Value, operands: &[Value], ty: Type) -> Result<Value> {
+    fn atomic(
+        &mut self,
+        op: Atomic,
+        (scope, order): (Scope, Ordering),
+        pointer: Value,
+        operands: &[Value],
+        ty: Type,
+    ) -> Result<Value> {
         let Some(scalar) = self.head(ty).scalar() else { return self.fail("an atomic operation works on a number") };
         let zero = Value::integer(scalar, 0);
         let (expected, operand) = (*operands.first().unwrap_or(&zero), *operands.last().unwrap_or(&zero));
-        if !scalar.is_float() || !matches!(op, Atomic::Combine(Binary::And | Binary::Or | Binary::Xor)) {
-            return Ok(self.builder.atomic(op, pointer, operand, Some(expected)));
+        if order.releases {
+            self.builder.fence(scope);
         }
-        let bits = self.builder.reinterpret(operand, if scalar.size() == 4 { I32 } else { U64 });
-        let old = self.builder.atomic(op, pointer, bits, None);
-        Ok(self.builder.reinterpret(old, scalar))
+        let old = if scalar.is_float() && matches!(op, Atomic::Combine(Binary::And | Binary::Or | Binary::Xor)) {
+            let bits = self.builder.reinterpret(operand, if scalar.size() == 4 { I32 } else { U64 });
+            let old = self.builder.scoped_atomic(op, scope, pointer, bits, None);
+            self.builder.reinterpret(old, scalar)
+        } else {
+            self.builder.scoped_atomic(op, scope, pointer, operand, Some(expected))
+        };
+        if order.acquires {
+            self.builder.fence(scope);
+        }
+        Ok(old)
     }
 
     /// Calls a function such as `atomic_fetch_add_u32_device`, whose name gives its operation, type and scope. It
@@ -179,7 +234,7 @@ impl<'s> Compiler<'s> {
     pub fn atomic_function(&mut self, segments: &[&'s str], arguments: &[Operand]) -> Result<Option<Operand>> {
         let name = self.expanded(segments).pop().unwrap_or("");
         let words: Vec<_> = name.split('_').take(9).collect();
-        let ["atomic", .., ty, "device" | "block" | "system"] = words[..] else { return Ok(None) };
+        let ["atomic", .., ty, scope @ ("device" | "block" | "system")] = words[..] else { return Ok(None) };
         let head = number_named(ty).or_else(|| number_named(&["u", ty].concat()));
         let found = words.iter().find_map(|&word| Some((word, atomic(word)?))).zip(head);
         let Some(((word, op), head)) = found.filter(|_| !matches!(self.global(FILE, name), Some(Entity::Item(_))))
@@ -197,14 +252,17 @@ impl<'s> Compiler<'s> {
             ));
         }
         let (ty, mut arguments) = (self.plain(head), arguments.to_vec());
+        let mut order = Ordering::named(&words);
         if has_ordering {
             let ordering = self.within(PRELUDE, |c| c.type_at(&["Ordering"], &[]))?;
-            self.expect(ordering, arguments.remove(if operands == 2 { 3 } else { 1 }).ty)?;
+            let given = arguments.remove(if operands == 2 { 3 } else { 1 });
+            self.expect(ordering, given.ty)?;
+            order = Ordering::of_atomic(&self.read(&given)?);
         }
         let pointer = self.make(Head::Pointer(Access { is_raw: true, is_mutable: word != "load" }), &[ty]);
         let pointer = self.coerce(&arguments[0], pointer)?[0];
         let operands = arguments[1..].iter().map(|it| self.coerce_to(it, head)).collect::<Result<Vec<_>>>()?;
-        let old = self.atomic(op, pointer, &operands, ty)?;
+        let old = self.atomic(op, (scope_named(scope), order), pointer, &operands, ty)?;
         Ok(Some(if word == "store" { self.unit() } else { Operand::new(ty, vec![old]) }))
     }
 }

@@ -72,11 +72,30 @@ fn misaligned_accesses() {
 
 #[test]
 fn a_race_gives_both_lines() {
-    let fault = one("1 64", "s[t] = t;\n\na[t] = s[t / 2];", Race, 4);
+    let fault = one("1 32", "s[t] = t;\n\na[t] = s[t / 2];", Race, 4);
     assert_eq!(fault.other_line, Some(2));
     let wanted = "thread 1 of block 0 reads `s[0]`, and thread 0 of block 0 writes it on line 2: \
         even the lanes of one warp need a barrier between the two";
     assert_eq!(fault.message, wanted);
+}
+
+#[test]
+fn a_race_across_warps_is_never_called_one_within_a_warp() {
+    for body in
+        ["s[t] = t;\na[t] = s[t / 2];", "s[t] = t; __syncthreads(); t = s[t ^ 1] + s[t ^ 32];\ns[threadIdx.x] = t;"]
+    {
+        let message = one("1 64", body, Race, 3).message;
+        assert!(message.contains("different warps") && !message.contains("lanes"), "{message}");
+    }
+}
+
+#[test]
+fn a_branch_may_not_take_threads_past_a_barrier() {
+    let fault = one("1 64", "if (t < 40) { s[t] = t;\n__syncthreads(); a[t] = s[39 - t]; }", Barrier, 3);
+    assert!(fault.message.contains("taken thread 40 past it"), "{}", fault.message);
+    one("1 64", "for (int i = t; i < 100; i += 64)\n__syncthreads();", Barrier, 3);
+    one("1 64", "[&] { if (t > 9) return;\n__syncthreads(); }();", Barrier, 3);
+    none("2 64", "if (blockIdx.x == 1) __syncthreads();");
 }
 
 #[test]
@@ -146,7 +165,6 @@ fn threads_at_different_barriers() {
 #[test]
 fn threads_that_have_returned_hold_nothing_up() {
     none("1 64", "if (t >= 40) return; s[t] = t; __syncthreads(); a[t] = s[39 - t];");
-    none("1 64", "if (t < 40) { s[t] = t; __syncthreads(); a[t] = s[39 - t]; }");
     none("1 40", "if (t % 32 < 16) a[t] = __shfl_sync(~0u, t, 0);");
 }
 

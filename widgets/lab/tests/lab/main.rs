@@ -6,6 +6,7 @@ mod cuda_errors;
 mod exercise;
 mod faults;
 mod h100;
+mod happens_before;
 mod parsers;
 mod properties;
 mod puzzles;
@@ -13,6 +14,8 @@ mod python;
 mod reference;
 mod reports;
 mod rust;
+mod synchronisation;
+mod undefined;
 
 use warpbook_lab::{Argument, Error, Language, Launch, Options, Report};
 
@@ -46,6 +49,11 @@ fn cuda(source: &str, launch: &str) -> Report {
 
 fn values(report: &Report, name: &str) -> Vec<f64> {
     report.buffer(name).unwrap().values()
+}
+
+/// The kinds and lines of a report's faults.
+fn kinds_and_lines(report: &Report) -> Vec<(warpbook_lab::FaultKind, u32)> {
+    report.faults.iter().map(|fault| (fault.kind, fault.line)).collect()
 }
 
 /// Runs a test with no more stack than WebAssembly has.
