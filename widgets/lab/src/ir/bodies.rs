@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::validate::validate;
 use super::{
     Body, Builder, FunctionId, KernelId, LaunchParameter, Op, Preset, Program, Register, Scalar, Special, Value,
     optimise,
@@ -103,13 +104,18 @@ impl Builder<'_> {
     /// Ends the kernel that [`new`](Self::new) began, which becomes [`KernelId::FIRST`] and the only one.
     pub fn finish(mut self, name: &str, span: Span) -> Result<Program> {
         self.program.kernels = vec![self.take_body(name, span)?];
-        Ok(self.program)
+        Ok(self.into_program())
     }
 
     /// Ends a whole program. The kernel that [`new`](Self::new) began is dropped.
     pub fn finish_program(mut self, entry: FunctionId) -> Result<Program> {
         self.program.entry = Some(entry);
-        Ok(self.program)
+        Ok(self.into_program())
+    }
+
+    fn into_program(self) -> Program {
+        debug_assert_eq!(validate(&self.program), Ok(()));
+        self.program
     }
 
     fn take_body(&mut self, name: &str, span: Span) -> Result<Body> {

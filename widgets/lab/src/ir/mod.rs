@@ -14,6 +14,7 @@
 //! | What operations mean | `arithmetic` |
 //! | The builder | `builder`, `bodies`, `flow`, `arrays`, `threads`, `evaluate` |
 //! | Passes over a finished body | `optimise` |
+//! | Checking a program, and showing it | `validate`, `print` |
 
 mod arithmetic;
 mod arrays;
@@ -25,10 +26,14 @@ mod flow;
 mod instruction;
 mod memory;
 mod optimise;
+mod print;
 mod program;
 mod scalar;
 mod services;
+#[cfg(test)]
+mod tests;
 mod threads;
+mod validate;
 
 pub use arithmetic::{Atomic, Binary, Unary, convert, fused_multiply_add};
 pub use arrays::View;

@@ -154,17 +154,16 @@ impl Scalar {
 
     /// Appends the shortest text that gives the value back.
     pub(crate) fn format(self, bits: u64, out: &mut String) {
-        let value = self.to_f64(bits);
-        let is_whole = value.abs() < 1e15 && (value as i64 as f64).to_bits() == value.to_bits();
+        let (value, mut buffer) = (self.to_f64(bits), zmij::Buffer::new());
         let is_plain = value == 0.0 || (1e-5..1e15).contains(&value.abs());
         let _ = match self {
-            _ if is_whole => write!(out, "{}{}", value as i64, if self.is_float() { ".0" } else { "" }),
             U64 => write!(out, "{bits}"),
-            I64 => write!(out, "{}", bits as i64),
+            _ if !self.is_float() => write!(out, "{}", bits as i64),
             _ if value.is_nan() => out.write_str("nan"),
-            F32 if is_plain => write!(out, "{}", value as f32),
+            // From 2 to the 24th on, the shortest digits of a `float` would be padded with zeros that it does not hold.
+            F32 if is_plain && value.abs() < 16_777_216.0 => out.write_str(buffer.format_finite(value as f32)),
+            _ if is_plain => out.write_str(buffer.format_finite(value)),
             F32 => write!(out, "{:e}", value as f32),
-            _ if is_plain => write!(out, "{value}"),
             _ => write!(out, "{value:e}"),
         };
     }

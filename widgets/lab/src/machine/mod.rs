@@ -34,6 +34,8 @@ mod print;
 mod registers;
 mod roles;
 mod schedule;
+#[cfg(test)]
+mod tests;
 mod undefined;
 mod waiting;
 mod warp;

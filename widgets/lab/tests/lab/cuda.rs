@@ -140,8 +140,12 @@ fn initialisers() {
 
 #[test]
 fn a_forgotten_initial_value_shows() {
-    assert!(result("", "float sum; sum += one; r = sum").is_nan());
-    assert!(result("", "float sums[4]; sums[one] += 1; r = sums[one]").is_nan());
+    for body in ["float sum; sum += one; *out = sum", "float sums[4]; sums[one] += 1; *out = sums[one]"] {
+        let source = format!("__global__ void k(double* out, int one) {{ {body}; }}");
+        let report = crate::try_cuda(&source, "1 1 out=zeros:1 one=1").unwrap();
+        assert!(values(&report, "out")[0].is_nan());
+        assert_eq!(crate::kinds_and_lines(&report), [(warpbook_lab::FaultKind::Undefined, 1)]);
+    }
 }
 
 #[test]

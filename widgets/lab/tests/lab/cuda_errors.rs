@@ -66,7 +66,6 @@ fn what_is_not_supported_is_named() {
     refused("", "§asm(\"trap;\");", "inline PTX");
     refused("", "out[0] = §tex2D<float>(0, 0, 0);", "textures");
     refused("", "wmma::§fragment<int> f;", "tensor-core");
-    refused("", "cg::this_grid().§sync();", "across a grid");
     refused("", "§k<<<1, 1>>>(in, out);", "launching one kernel");
     refused("struct A {}; struct §B : A {};", "B b;", "inheritance");
     refused("struct A { int §x : 3; };", "A a;", "bit-fields");

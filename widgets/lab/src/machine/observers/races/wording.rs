@@ -70,10 +70,15 @@ impl RaceCheck<'_> {
         if known.map_or(!findings.has_room(), |known| self.reported[known].distance >= distance) {
             return;
         }
+        // A fault that is put in a nearer one's place stays at the same line.
+        let mut sides = [(access.site(lane), access.touch), (other, touch)];
+        if known.is_some_and(|known| findings.0[self.reported[known].place].line != line) {
+            sides.reverse();
+        }
+        let [(site, touch), (other, other_touch)] = sides;
         let (who, there) = (scene.who(other), scene.describe_line(other.at));
-        let rest = format!(", and {who} {} it on {there}: {}", touch.verb(), self.advice(access, race));
-        let finding =
-            scene.access_finding(FaultKind::Race, access.site(lane), access.touch, access.place_of(lane), &rest);
+        let rest = format!(", and {who} {} it on {there}: {}", other_touch.verb(), self.advice(access, race));
+        let finding = scene.access_finding(FaultKind::Race, site, touch, access.place_of(lane), &rest);
         let finding = scene.with_other(finding, other.at);
         match known.map(|known| &mut self.reported[known]) {
             Some(known) => (known.distance, findings.0[known.place]) = (distance, finding),
@@ -91,9 +96,8 @@ impl RaceCheck<'_> {
         }
         if race.lacks_only_a_fence {
             let scope = if race.distance == Distance::OtherBlock { " for the whole device" } else { "" };
-            return format!(
-                "this thread needs a fence{scope} between the atomic or flag that lets it in and this access"
-            );
+            let who = self.scene.who(access.site(race.lane));
+            return format!("{who} needs a fence{scope} between its access and the atomic or flag that lets it in");
         }
         let advice = match race.distance {
             Distance::OtherBlock => "blocks run in any order, so give each its own addresses or use atomics",
