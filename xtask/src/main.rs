@@ -18,7 +18,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   wasm [BUNDLE...|--check]       Rebuild the committed WebAssembly bundles, or only prove that they compile
   bench [BOOK]...                Measure warpbook beside mdBook and Hugo, on these books and two generated ones
   bench-figures                  Drag every slider of the textbook in Chromium, and time the redraws
-  bench-lab                      Time the kernel lab, beside Numba's simulator
+  bench-lab [WARPBOOK]           Time the kernel lab beside Numba's simulator, CPython, and any other warpbook named
   dist                           Make the release archive, in target/dist";
 
 fn main() -> ExitCode {
@@ -31,7 +31,8 @@ fn main() -> ExitCode {
         ["wasm", ref bundles @ ..] => wasm::rebuild(bundles),
         ["bench", ref books @ ..] => bench::run(books),
         ["bench-figures"] => bench::figures(),
-        ["bench-lab"] => bench_lab::bench(),
+        ["bench-lab"] => bench_lab::bench(None),
+        ["bench-lab", other] => bench_lab::bench(Some(other)),
         ["dist"] => dist::run(),
         _ => {
             eprintln!("{USAGE}");
