@@ -149,7 +149,7 @@ impl Host<'_> {
 
     /// Notes something once in a run.
     fn note(&mut self, message: &str) {
-        if self.report.notes.iter().all(|known| known.message != message) {
+        if self.report.notes.len() < limits::FAULTS && self.report.notes.iter().all(|known| known.message != message) {
             self.report.notes.push(self.diagnostic_at(self.span(), message));
         }
     }

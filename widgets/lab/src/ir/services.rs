@@ -23,6 +23,7 @@ services! {
     Nanoseconds = "__lab_nanoseconds",
     ArgumentCount = "__lab_argument_count",
     Arguments = "__lab_arguments",
+    Note = "__lab_note",
     Unsupported = "__lab_unsupported",
     Malloc = "malloc",
     Calloc = "calloc",
@@ -53,7 +54,6 @@ services! {
     Vsprintf = "vsprintf",
     Vsnprintf = "vsnprintf",
     Sscanf = "sscanf",
-    NoteNoInput = "__lab_note_no_input",
     // libc_time.h
     Sleep = "__lab_sleep",
     // runtime_errors.h

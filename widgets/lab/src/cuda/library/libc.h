@@ -13,6 +13,8 @@ void __lab_write(int stream, const char* text, size_t length);
 long __lab_nanoseconds();
 int __lab_argument_count();
 char** __lab_arguments();
+// Adds a note to the report.
+void __lab_note(const char* text);
 // Stops the program, and says that the lab does not run this feature.
 void __lab_unsupported(const char* feature);
 

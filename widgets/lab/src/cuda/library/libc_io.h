@@ -33,8 +33,9 @@ int fflush(FILE* file) { return 0; }
 void setbuf(FILE* file, char* buffer) {}
 int setvbuf(FILE* file, char* buffer, int mode, size_t size) { return 0; }
 
-// Adds a note to the report, since the program cannot tell why its input is missing.
-void __lab_note_no_input();
+void __lab_note_no_input() {
+  __lab_note("a program in the lab can open no file and finds its input empty, so make the data in code");
+}
 FILE* fopen(const char* path, const char* mode) {
   __lab_note_no_input();
   errno = ENOENT;

@@ -1,4 +1,4 @@
-#pragma provides cuda* CUstream* CUevent* make_cuda* __lab_launch
+#pragma provides cuda* CUstream* CUevent* __lab_launch
 #pragma needs libc.h runtime_errors.h
 // The CUDA runtime's memory, streams, events and launches. A function with no body is a service.
 

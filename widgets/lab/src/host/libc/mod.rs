@@ -69,8 +69,9 @@ impl Host<'_> {
             }
             Service::Sprintf | Service::Vsprintf => self.format_into(a, u64::MAX, b, c)?,
             Service::Snprintf | Service::Vsnprintf => self.format_into(a, b, c, d)?,
-            Service::NoteNoInput => {
-                self.note("a program in the lab can open no file and finds its input empty, so make the data in code");
+            Service::Note => {
+                let text = self.text(a)?;
+                self.note(&String::from_utf8_lossy(&text));
                 0
             }
 
