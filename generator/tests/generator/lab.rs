@@ -42,3 +42,45 @@ fn mistakes_name_their_place_and_wrong_usage_has_its_own_status() {
     book.run("lab copy.cu --grid 0 --block 1").gives(2, "not a size");
     book.run("lab copy.cu --grid 1 --block 1 --arg in=twos:4").gives(2, "not a value");
 }
+
+/// A `.npy` file with this dictionary and these bytes.
+fn npy(description: &str, is_fortran: &str, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
+    let header = format!("{{'descr': '{description}', 'fortran_order': {is_fortran}, 'shape': {shape}, }}\n");
+    let start = [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()].concat();
+    start.into_iter().chain(data).collect()
+}
+
+#[test]
+fn arrays_come_from_files_and_are_saved_and_compared() {
+    let book = folder(COPY);
+    let doubles = |values: [f64; 6]| values.into_iter().flat_map(f64::to_le_bytes);
+    book.write("in.npy", npy(">i2", "True", "(2, 3)", [1, 4, 2, 5, 3, -6].into_iter().flat_map(i16::to_be_bytes)));
+    book.write("near.npy", npy("<f8", "False", "(2, 3)", doubles([1.0, 2.0, 3.0, 4.0, 5.001, -6.0])));
+    let launch = "lab copy.cu --grid 1 --block 6 --arg out=zeros:2x3 --arg stride=1 --arg";
+    let run = book.run(&format!("{launch} in=in.npy --save out=out.npy --expect out=near.npy --json"));
+    run.gives(1, "1 of its 6 values: `out[1][1]` is 5, not 5.001");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["comparisons"][0]["first_wrong"], 4);
+    let run = book.run(&format!("{launch} in=out.npy --expect out=near.npy --rtol 1e-3"));
+    run.gives(0, "");
+    assert!(run.stdout.contains("out: 1, 2, 3, 4, 5, -6\n`out` is as expected"), "{}", run.stdout);
+
+    book.run(&format!("{launch} in=in.npy --save ouy=out.npy")).gives(1, "did you mean `out`?");
+    for (bytes, words) in [
+        (b"1,2,3".to_vec(), "not a `.npy` file"),
+        (npy("<f4", "False", "(99999999999, 99999999999)", [0; 4]), "but it has 4"),
+        (npy("<c8", "False", "(1,)", [0; 8]), "`c8`"),
+        (npy("<i8", "False", "(1,)", i64::MAX.to_le_bytes()), "2^53"),
+    ] {
+        book.write("bad.npy", bytes);
+        book.run(&format!("{launch} in=bad.npy")).gives(1, words);
+    }
+}
+
+#[test]
+fn a_command_with_arguments_missing_is_shown_one_that_runs() {
+    let book = folder(COPY);
+    let whole = "lab copy.cu --grid 1 --block 32,2 --arg in=iota:64 --arg out=iota:64 --arg stride=2";
+    book.run("lab copy.cu --grid 1 --block 32,2 --arg stride=2").gives(1, &format!("warpbook {whole}\n"));
+    book.run("lab copy.cu").gives(2, "--grid 4 --block 256 --arg in=iota:1024");
+    book.run(&whole.replace("32,2", "32")).gives(0, "");
+}

@@ -13,6 +13,7 @@ mod limits;
 mod manual;
 mod output;
 mod publishing;
+mod run;
 mod snapshots;
 mod textbook;
 mod theme;

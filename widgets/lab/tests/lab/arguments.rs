@@ -81,3 +81,25 @@ fn kernels_are_listed_and_chosen_with_template_arguments() {
         assert!(message.contains(wanted), "{kernel}: {message}");
     }
 }
+
+#[test]
+fn ones_and_random_numbers_suit_their_buffers() {
+    let source = "__global__ void k(float2* o, float* a, float* b, int* i, half* h) {}";
+    let launch = "1 1 o=ones:2 a=random:500 b=random:500 i=random:500 h=random:5000";
+    let report = cuda(source, launch);
+    assert_eq!(values(&report, "o"), [1.0; 4]);
+    assert!(values(&report, "a") != values(&report, "b") && report == cuda(source, launch));
+    for (name, bound) in [("a", 1.0), ("i", 100.0), ("h", 1.0)] {
+        let values = values(&report, name);
+        let mean = values.iter().sum::<f64>() / values.len() as f64 / bound;
+        assert!(values.iter().all(|value| (0.0..bound).contains(value)) && (0.45..0.55).contains(&mean), "{name}");
+    }
+}
+
+#[test]
+fn a_buffer_may_be_null() {
+    let source = "__global__ void k(int* out, const int* bias, int n) { *out = bias ? *bias : n; }";
+    assert_eq!(values(&cuda(source, "1 1 out=zeros:1 bias=null n=7"), "out"), [7.0]);
+    assert!(try_cuda(source, "1 1 out=null bias=null n=7").unwrap().faults[0].message.contains("null"));
+    assert!(try_cuda(source, "1 1 out=null bias=null n=null").unwrap_err().message.contains("needs a number"));
+}
