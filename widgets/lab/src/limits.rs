@@ -47,7 +47,7 @@ pub const REMEMBERED_ACCESSES: usize = 1 << 22;
 /// The newest of those at one address with which a read, an atomic or a volatile access is compared.
 pub const COMPARED_ACCESSES: usize = 256;
 /// The work of joining that check's vector clocks in one launch, in nodes.
-pub const CLOCK_STEPS: u64 = 200_000_000;
+pub const CLOCK_STEPS: u64 = 100_000_000;
 /// Warp instructions in a run, unless [`Options::max_steps`](crate::Options::max_steps) says otherwise.
 pub const STEPS: u32 = 50_000_000;
 /// One block may take this fraction of those steps, so that an endless loop is stopped sooner.

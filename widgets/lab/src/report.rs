@@ -196,13 +196,25 @@ pub struct Fault {
     pub address: Option<(String, i64)>,
     /// All of that in plain words, with what to do about it.
     pub message: String,
+    /// Whether version 0.1 let this pass, so that a book which built then should only be warned of it.
+    pub is_from_newer_check: bool,
 }
 
 impl Fault {
     /// A fault at a place in a program, about no thread or address in particular.
     pub(crate) fn at(program: &Program, kind: FaultKind, span: Span, message: String) -> Self {
         let (line, file) = (span.line, program.header(span).map(str::to_owned));
-        Self { kind, line, file, other_line: None, other_file: None, thread: None, address: None, message }
+        Self {
+            kind,
+            line,
+            file,
+            other_line: None,
+            other_file: None,
+            thread: None,
+            address: None,
+            message,
+            is_from_newer_check: kind == FaultKind::Undefined,
+        }
     }
 
     /// Adds the second place that it is about.

@@ -9,7 +9,7 @@
 //! | --- | --- |
 //! | Make and free memory | [`Device::allocate`], [`Device::allocate_local`], [`Device::free`] |
 //! | Load and store as host code does | [`Device::load_host`] and [`Device::store_host`], and if they decline, [`Device::bytes`] and [`Device::bytes_mut`] |
-//! | Copy, fill or read text | [`Device::copy`], [`Device::bytes_mut`], [`Device::c_string`] |
+//! | Copy or fill | [`Device::copy`], [`Device::bytes_mut`] |
 //! | Learn what a pointer points to | [`Device::allocation`] |
 //! | Run a kernel | [`machine::launch`](crate::machine::launch), which can give the [`Footprint`] that it left |
 //!
@@ -27,7 +27,7 @@ use crate::ir::{ARRAY_NUMBERS, Program, Scalar, Space, array_of, pointer};
 use crate::limits;
 use crate::source::Span;
 pub use allocation::{Allocation, Kind, Side};
-pub use footprint::{ByteSet, Conflict, Footprint, Touch};
+pub use footprint::{Conflict, Footprint, Touch};
 
 /// What `cudaMalloc` promises, and more than `malloc` does.
 const ALIGNMENT: u64 = 256;
@@ -220,13 +220,6 @@ impl Device {
             both.bytes_mut().copy_within(from, to.start);
         }
         Ok(())
-    }
-
-    /// The C string at a pointer, without its zero. One that has no zero is out of bounds.
-    pub fn c_string(&self, side: Option<Side>, pointer: u64) -> Result<&[u8], BadAccess> {
-        let allocation = self.allocation(pointer).ok_or(BadAccess::NoAllocation)?;
-        let rest = &allocation.bytes()[allocation.check(side, pointer, 1)?.start..];
-        rest.iter().position(|&byte| byte == 0).map(|end| &rest[..end]).ok_or(BadAccess::OutOfBounds)
     }
 }
 

@@ -22,8 +22,6 @@ fn each_side_reaches_its_own_memory_within_its_bounds() {
     assert_eq!(device.copy(None, at[1] + 1, at[0], 8), Err((at[1] + 1, BadAccess::OutOfBounds)));
     assert_eq!(device.copy(None, at[2], at[0], 8).and(device.copy(HOST, at[2], at[2] + 3, 2)), Ok(()));
     assert_eq!(device.bytes(HOST, at[2], 5), Ok(&[0, 251, 0, 0, 251][..]));
-    assert_eq!(device.c_string(HOST, at[2] + 1), Ok(&[251][..]));
-    assert_eq!(device.c_string(HOST, at[2] + 4), Err(BadAccess::OutOfBounds));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use warpbook_model::memory::LANES;
 
 use super::observers::Event;
-use super::undefined::{Origins, origin_at};
+use super::unset::{Origins, origin_at};
 use super::warp::{Group, Wait, Warp};
 use super::{Lanes, Machine, Step, Stop, first_lane, lanes, lanes_where};
 use crate::ir::{Collective, FaultKind, Op};
@@ -27,7 +27,7 @@ impl Machine<'_> {
             if let op @ Op::Collective(kind) = self.scene.kernel.code[waiter.group.at].op
                 && let arrived @ 1.. = self.complete_lanes(warp, op)
             {
-                self.exchange(warp, kind, arrived)?;
+                self.exchange(warp, waiter.group.at, kind, arrived)?;
                 warp.waiting.retain(|waiter| waiter.group.mask != 0);
                 index = 0;
             }
@@ -58,7 +58,7 @@ impl Machine<'_> {
         &warp.registers[self.scene.kernel.code[group.at].inputs[0]]
     }
 
-    fn exchange(&mut self, warp: &mut Warp, kind: Collective, arrived: u32) -> Step {
+    fn exchange(&mut self, warp: &mut Warp, at: usize, kind: Collective, arrived: u32) -> Step {
         let mut meeting = Meeting { values: [0; LANES], teams: [0; LANES], unset: 0, origins: [0; LANES] };
         for Group { at, mask } in warp.waiting.iter().map(|waiter| waiter.group) {
             let [members, value, ..] = self.scene.kernel.code[at].inputs;
@@ -78,7 +78,7 @@ impl Machine<'_> {
         }
         warp.loops.note_exchange(arrived);
         if kind == Collective::Sync {
-            self.emit(Event::LanesMet { warp: warp.index, arrived, teams: &meeting.teams, alive: warp.alive })?;
+            self.emit(Event::LanesMet { at, warp: warp.index, arrived, teams: &meeting.teams, alive: warp.alive })?;
         }
         Ok(())
     }

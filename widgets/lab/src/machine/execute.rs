@@ -144,7 +144,7 @@ impl Machine<'_> {
             Op::VolatileStore(ty) => self.store(warp, at, ty)?,
             Op::Atomic(op, ty, _) => self.atomic(warp, at, op, ty, 1)?,
             Op::PairedAtomic(op, ty) => self.atomic(warp, at, op, ty, 2)?,
-            Op::Fence(scope) => self.emit(Event::Fenced { warp: warp.index, mask: warp.mask, scope })?,
+            Op::Fence(scope) => self.emit(Event::Fenced { at, warp: warp.index, mask: warp.mask, scope })?,
             Op::ActiveMask => warp.commit_uniform(output, warp.mask.into()),
             Op::Clock => {
                 warp.clock_stride = (warp.clock_stride + warp.clock_stride / 8 + 16).min(LONGEST_CLOCK_STRIDE);

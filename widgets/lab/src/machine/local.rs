@@ -1,5 +1,7 @@
 //! The arrays and structs of a warp's threads.
 
+use std::ops::Range;
+
 use warpbook_model::memory::LANES;
 
 use super::{Lanes, lanes};
@@ -31,6 +33,13 @@ impl LocalMemory {
         let field = !u32::MAX.unbounded_shl(8 * ty.size()) << shift;
         let slot = &mut self.rows[word][lane];
         *slot ^= (*slot ^ (bits as u32) << shift) & field;
+    }
+
+    /// Sets every bit of some bytes in the lanes of a mask.
+    pub fn fill_with_ones(&mut self, bytes: Range<u64>, mask: u32) {
+        let is_words = (bytes.start | bytes.end).is_multiple_of(4);
+        let ty = if is_words { Scalar::U32 } else { Scalar::U8 };
+        bytes.step_by(ty.size() as usize).for_each(|address| self.write_row(address, ty, mask, &[u64::MAX; LANES]));
     }
 
     /// Reads the same address in every lane.

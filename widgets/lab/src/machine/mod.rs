@@ -13,22 +13,24 @@
 //! | Part | Files |
 //! | --- | --- |
 //! | What a launch is given | `job`, `bind` |
-//! | Who runs next | `schedule` (blocks and barriers), `waiting` (loops that wait for memory), `roles` |
+//! | Who runs next | `schedule` (blocks and barriers), `waiting` (loops that wait for memory), `roles`, `pace` (limits), `deadlock` |
 //! | One warp | `warp`, `registers`, `execute`, `alu`, `collective`, `print` |
 //! | Memory | `memory` (arrays), `local`, `pattern` (a warp's addresses), `access` |
-//! | Values that were never set | `undefined` |
+//! | Values that were never set | `undefined`, `unset` |
 //! | The words of faults | `faults` |
 
 mod access;
 mod alu;
 mod bind;
 mod collective;
+mod deadlock;
 mod execute;
 mod faults;
 mod job;
 mod local;
 mod memory;
 mod observers;
+mod pace;
 mod pattern;
 mod print;
 mod registers;
@@ -37,6 +39,7 @@ mod schedule;
 #[cfg(test)]
 mod tests;
 mod undefined;
+mod unset;
 mod waiting;
 mod warp;
 
@@ -106,7 +109,7 @@ struct Machine<'a> {
     block: u32,
     /// The warp instructions issued so far.
     steps: u64,
-    pace: schedule::Pace,
+    pace: pace::Pace,
     /// The cycles that the clock has skipped, so that loops which wait on it end soon.
     skipped_cycles: u64,
     on_progress: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
@@ -137,7 +140,7 @@ pub fn launch(
             printer: print::Printer::default(),
             block: 0,
             steps: 0,
-            pace: schedule::Pace::default(),
+            pace: pace::Pace::default(),
             skipped_cycles: 0,
             on_progress,
         };

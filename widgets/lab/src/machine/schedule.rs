@@ -1,35 +1,23 @@
-//! Chooses the block that runs, passes barriers, keeps to the limits on steps, and says why nothing can move.
+//! Chooses the block that runs, and passes barriers.
 
 use std::collections::VecDeque;
 
-use super::faults::{Place, Site, label};
-use super::job::{Progress, coordinates};
+use super::faults::{Site, label};
+use super::job::coordinates;
 use super::memory::SharedMemory;
 use super::observers::Event;
 use super::warp::{Wait, Waiter, Warp};
-use super::{Machine, Step, Stop, first_lane, lanes};
+use super::{Machine, Step, first_lane, lanes};
 use crate::ir::{FaultKind, Op, Preset, Register, Special};
 
-/// The steps between two calls that tell the caller of progress.
-const PROGRESS_STEPS: u64 = 1 << 17;
-/// The steps after which a block's loops are first suspected of waiting, and are suspected again.
-const OVERDUE_STEPS: u64 = 1 << 18;
 /// The times that a block's paused lanes may wake one another before other blocks get a turn.
 const ROUNDS_IN_A_TURN: u32 = 256;
 
-/// The counts of steps at which the machine must next attend to something.
-#[derive(Default)]
-pub struct Pace {
-    /// The least of the others.
-    pub next_look: u64,
-    block_limit: u64,
-    progress: u64,
-    overdue: u64,
-    finished_blocks: u32,
-}
+/// The steps that taking up a paused block counts as, so that the limit on steps bounds the time of those that wait.
+const STEPS_TO_RESUME: u64 = 32;
 
-struct Block {
-    number: u32,
+pub struct Block {
+    pub number: u32,
     warps: Vec<Warp>,
     /// The steps that it has taken.
     steps: u64,
@@ -38,11 +26,11 @@ struct Block {
 }
 
 impl Block {
-    fn waiters(&self) -> impl Iterator<Item = (&Warp, &Waiter)> {
+    pub fn waiters(&self) -> impl Iterator<Item = (&Warp, &Waiter)> {
         self.warps.iter().flat_map(|warp| warp.waiting.iter().map(move |waiter| (warp, waiter)))
     }
 
-    fn site(&self, warp: &Warp, at: usize, mask: u32) -> Site {
+    pub fn site(&self, warp: &Warp, at: usize, mask: u32) -> Site {
         Site { at, block: self.number, thread: warp.thread(first_lane(mask)) }
     }
 
@@ -76,7 +64,6 @@ impl Machine<'_> {
                 _ => None,
             })
             .collect();
-        self.pace.progress = PROGRESS_STEPS;
         loop {
             let mut block = if paused.len() < room
                 && let Some(number) = unstarted.next()
@@ -142,6 +129,7 @@ impl Machine<'_> {
         let place = paused.iter_mut().position(|block| block.wake(self.memory.changes, true));
         paused.rotate_left(place.unwrap_or(0));
         let Some(block) = place.and_then(|_| paused.pop_front()) else { return Ok(None) };
+        self.steps += STEPS_TO_RESUME;
         self.emit(Event::BlockResumed(block.number))?;
         Ok(Some(block))
     }
@@ -151,9 +139,7 @@ impl Machine<'_> {
         let start = self.steps;
         self.block = block.number;
         self.memory.put_shared(std::mem::take(&mut block.shared));
-        self.pace.block_limit = start.saturating_add(self.scene.job.max_block_steps.saturating_sub(block.steps));
-        self.pace.overdue = start + self.overdue_steps();
-        self.plan_next_look();
+        self.begin_pace(block.steps);
         let mut rounds = 0;
         let has_ended = loop {
             block.warps.iter_mut().try_for_each(|warp| self.run_warp(warp))?;
@@ -200,7 +186,9 @@ impl Machine<'_> {
                 "waits at this barrier, but a branch has taken thread {absent} past it: \
                  move the barrier out of the branch or loop, so that every thread of the block reaches it"
             );
-            self.findings.0.push(self.scene.finding(FaultKind::Barrier, site, &what));
+            let mut finding = self.scene.finding(FaultKind::Barrier, site, &what);
+            finding.fault.is_from_newer_check = true;
+            self.findings.0.push(finding);
         }
         self.emit(Event::BarrierPassed { at })?;
         Ok(Some(at))
@@ -226,124 +214,5 @@ impl Machine<'_> {
             block.release(at);
         }
         self.emit(Event::GridBarrierPassed)
-    }
-
-    /// Says who waits for what. A thread that waits in a loop is named first, since barriers only wait for it.
-    fn deadlock(&mut self, paused: &[Block], unstarted: usize) -> Stop {
-        let scene = self.scene;
-        let waiters =
-            || paused.iter().flat_map(|block| block.waiters().map(move |(warp, waiter)| (block, warp, waiter)));
-        let first = waiters().min_by_key(|(block, _, waiter)| (waiter.pause().is_none(), block.number));
-        let (block, warp, waiter) = first.expect("a paused block has lanes that wait");
-        let (at, site) = (waiter.group.at, block.site(warp, waiter.group.at, waiter.group.mask));
-        if unstarted > 0 && scene.affordable_blocks() < scene.resident_blocks() {
-            let what =
-                format!("waits for other blocks, and the lab has room for only {} at once: try fewer", paused.len());
-            return self.stop(FaultKind::Limit, site, &what);
-        }
-        let mut what = match waiter.pause() {
-            None => format!(
-                "waits for the whole grid, but {} of its {} blocks ended without coming here",
-                self.pace.finished_blocks,
-                scene.blocks()
-            ),
-            Some(_) if !self.roles.polls[at] => {
-                return self.stop(
-                    FaultKind::Limit,
-                    site,
-                    "is in a loop that never ends: nothing that it tests changes",
-                );
-            }
-            Some(pause) => format!(
-                "waits in this loop for {} to change, and no thread can go on to change it",
-                self.name_of(pause.polled)
-            ),
-        };
-        let other = waiters().find(|(.., other)| other.group.at != at).map(|(.., other)| *other);
-        if let Some(Waiter { group, wait }) = other {
-            let there = waiters().filter(|(.., waiter)| waiter.group.at == group.at);
-            let threads: u32 = there.map(|(.., waiter)| waiter.group.mask.count_ones()).sum();
-            let place = match wait {
-                Wait::Lanes => "for other lanes",
-                Wait::Barrier | Wait::GridBarrier => "at the barrier",
-                Wait::Turn(_) | Wait::Memory(_) => "in the loop",
-            };
-            let who = if threads == 1 { "1 thread waits".into() } else { format!("{threads} threads wait") };
-            what += &format!("; {who} {place} on {}", scene.describe_line(group.at));
-        }
-        if unstarted > 0 {
-            let resident = paused.len();
-            what += &format!(
-                "; an H100 holds only {resident} of these blocks at once, so the rest cannot start: launch fewer"
-            );
-        }
-        let finding = scene.finding(FaultKind::Deadlock, site, &what);
-        match other {
-            Some(other) => scene.with_other(finding, other.group.at).into(),
-            None => finding.into(),
-        }
-    }
-
-    /// What a message calls the word at a pointer.
-    fn name_of(&mut self, pointer: u64) -> String {
-        let Some(region) = self.memory.find(pointer).map(|place| &self.memory.regions[place]) else {
-            return "memory".into();
-        };
-        let width = self.scene.program.arrays.get(region.number).map_or(4, |array| array.element.size.clamp(1, 8));
-        self.scene.describe_place(Place { region, pointer, width })
-    }
-
-    /// The fault of threads that wait for one another at two places.
-    pub(super) fn parted(&self, one: Site, place: &str, other: Site, fix: &str) -> Stop {
-        let (thread, line) = (label(other.thread, self.scene.job.block), self.scene.describe_line(other.at));
-        let what = format!("waits {place}, while thread {thread} waits at another, on {line}: {fix}");
-        self.scene.with_other(self.scene.finding(FaultKind::Barrier, one, &what), other.at).into()
-    }
-
-    /// Stops at a limit on steps, and tells the caller of progress now and then.
-    #[inline]
-    pub(super) fn keep_pace(&mut self, warp: &Warp, at: usize) -> Step {
-        if self.steps < self.pace.next_look { Ok(()) } else { self.look_up(self.site(warp, at, warp.mask)) }
-    }
-
-    #[cold]
-    fn look_up(&mut self, site: Site) -> Step {
-        let (job, steps) = (self.scene.job, self.steps);
-        if steps > job.max_steps.min(self.pace.block_limit) {
-            let (most, whole, fix) = match steps > job.max_steps {
-                true => (job.max_steps, "launch", "try a smaller problem"),
-                false => (job.max_block_steps, "block", "look for a loop that never ends"),
-            };
-            let what = format!("is still running at the limit of {most} warp instructions for one {whole}: {fix}");
-            return Err(self.stop(FaultKind::Limit, site, &what));
-        }
-        if steps >= self.pace.progress {
-            self.pace.progress = steps + PROGRESS_STEPS;
-            let progress = Progress { steps, finished_blocks: self.pace.finished_blocks, blocks: self.scene.blocks() };
-            if (self.on_progress)(progress).is_break() {
-                return Err(Stop::Asked);
-            }
-        }
-        self.plan_next_look();
-        Ok(())
-    }
-
-    /// Whether the block has run for long since this last said so.
-    pub(super) fn take_overdue(&mut self) -> bool {
-        let is_overdue = self.steps >= self.pace.overdue;
-        if is_overdue {
-            self.pace.overdue = self.steps + self.overdue_steps();
-            self.plan_next_look();
-        }
-        is_overdue
-    }
-
-    fn overdue_steps(&self) -> u64 {
-        OVERDUE_STEPS.min(self.scene.job.max_block_steps / 16).max(1)
-    }
-
-    fn plan_next_look(&mut self) {
-        let Pace { block_limit, progress, overdue, .. } = self.pace;
-        self.pace.next_look = self.scene.job.max_steps.min(block_limit).min(progress).min(overdue);
     }
 }

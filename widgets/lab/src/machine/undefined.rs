@@ -6,87 +6,10 @@
 use warpbook_model::memory::LANES;
 
 use super::faults::{Finding, Place};
+use super::unset::{Origins, origin_at};
 use super::warp::Warp;
 use super::{Machine, Step, first_lane, lanes, lanes_where};
-use crate::ir::{Binary, FaultKind, Op, Register, Scalar, Space, address};
-
-/// For each lane, the instruction that made its undefined value, counted from 1.
-pub type Origins = [u32; LANES];
-
-pub fn origin_at(at: usize) -> u32 {
-    at as u32 + 1
-}
-
-/// The undefined values that a warp holds. Its lists grow as far as they are needed.
-#[derive(Default)]
-pub struct Unset {
-    /// Whether the warp or its block's shared memory may hold any.
-    pub is_tracking: bool,
-    /// For each register, the lanes in which it is undefined, and where those values came from.
-    registers: Vec<u32>,
-    origins: Vec<Origins>,
-    /// For each byte of local memory, the lanes in which it is undefined, and where the latest came from.
-    local: Vec<(u32, u32)>,
-    /// The numbers of registers and of local bytes that are undefined in some lane.
-    unset_registers: usize,
-    unset_bytes: usize,
-}
-
-impl Unset {
-    pub fn clear(&mut self) {
-        if self.is_tracking {
-            self.registers.fill(0);
-            self.local.fill((0, 0));
-            (self.is_tracking, self.unset_registers, self.unset_bytes) = (false, 0, 0);
-        }
-    }
-
-    fn lanes(&self, register: Register) -> u32 {
-        self.registers.get(register as usize).copied().unwrap_or(0)
-    }
-
-    /// Those of some lanes in which a register is undefined. Their origins are put in `origins`.
-    pub fn gather(&self, register: Register, mask: u32, origins: &mut Origins) -> u32 {
-        let unset = self.lanes(register) & mask;
-        lanes(unset).for_each(|lane| origins[lane] = self.origins[register as usize][lane]);
-        unset
-    }
-
-    /// A register is written in the lanes of `mask`, and is then undefined in those of `unset`.
-    #[inline]
-    pub fn assign(&mut self, register: Register, mask: u32, unset: u32, origins: &Origins) {
-        let (old, register) = (self.lanes(register), register as usize);
-        if old | unset == 0 {
-            return;
-        }
-        if register >= self.registers.len() {
-            self.registers.resize(register + 1, 0);
-            self.origins.resize(register + 1, [0; LANES]);
-        }
-        self.registers[register] = old & !mask | unset;
-        lanes(unset).for_each(|lane| self.origins[register][lane] = origins[lane]);
-        self.unset_registers =
-            self.unset_registers + usize::from(self.registers[register] != 0) - usize::from(old != 0);
-        self.is_tracking = true;
-    }
-
-    pub fn unset_register(&mut self, register: Register, mask: u32, at: usize) {
-        self.assign(register, mask, mask, &[origin_at(at); LANES]);
-    }
-
-    /// Like [`assign`](Self::assign), for a byte of local memory.
-    #[inline]
-    fn assign_local(&mut self, address: usize, mask: u32, unset: u32, origin: u32) {
-        if unset != 0 && address >= self.local.len() {
-            self.local.resize(address + 1, (0, 0));
-        }
-        if let Some(byte) = self.local.get_mut(address) {
-            let old = byte.0;
-            *byte = (old & !mask | unset, if unset == 0 { byte.1 } else { origin });
-            self.unset_bytes = self.unset_bytes + usize::from(byte.0 != 0) - usize::from(old != 0);
-        }
-    }
-}
+use crate::ir::{Binary, FaultKind, Op, Register, Scalar, Space, address, array_of};
 
 /// Which bytes of a value on its way to or from memory are undefined.
 #[derive(Default)]
@@ -106,30 +29,52 @@ impl Machine<'_> {
         // Backwards, so that the list grows once.
         (start..start + size).rev().for_each(|byte| warp.unset.assign_local(byte as usize, mask, mask, origin_at(at)));
         warp.unset.is_tracking = true;
+        warp.local.fill_with_ones(start..start + size, mask);
         // A large array takes time to unset, however little of it is used.
-        self.steps += size / 64;
+        self.steps += size / 32;
     }
 
     /// Does to the undefined values what the instruction is about to do to the real ones.
     #[inline(never)]
     pub(super) fn track_unset(&mut self, warp: &mut Warp, at: usize) -> Step {
-        let instruction = &self.scene.kernel.code[at];
-        let (op, output, [a, b, c, d], mask) = (instruction.op, instruction.output, instruction.inputs, warp.mask);
-        let is_memory_unset = warp.unset.unset_bytes > 0 || self.memory.has_unset_bytes;
-        let moves_bytes =
-            matches!(op, Op::Load(_) | Op::VolatileLoad(_) | Op::Store(_) | Op::VolatileStore(_) | Op::Copy(_));
-        let is_atomic = matches!(op, Op::Atomic(..) | Op::PairedAtomic(..));
-        let reads_unset =
-            warp.unset.unset_registers > 0 && instruction.reads().any(|it| warp.unset.lanes(it) & mask != 0);
-        if !(reads_unset || (is_memory_unset && (moves_bytes || is_atomic))) {
-            // A collective reads its value later, and sets its own result.
-            if warp.unset.unset_registers > 0 && !matches!(op, Op::Collective(_)) {
-                instruction.writes().for_each(|output| warp.unset.assign(output, mask, 0, &[0; LANES]));
-            }
-            warp.unset.is_tracking = warp.unset.unset_registers > 0 || is_memory_unset;
-            return Ok(());
+        let (instruction, mask) = (&self.scene.kernel.code[at], warp.mask);
+        let (has_unset_registers, [a, b, ..]) = (warp.unset.unset_registers > 0, instruction.inputs);
+        let meets_unset_bytes = match instruction.op {
+            Op::Copy(_) => self.may_reach_unset(warp, a) || self.may_reach_unset(warp, b),
+            op => touches_memory(op) && self.may_reach_unset(warp, a),
+        };
+        if meets_unset_bytes || (has_unset_registers && instruction.reads().any(|it| warp.unset.lanes(it) & mask != 0))
+        {
+            return self.pass_unset_on(warp, at);
         }
-        if moves_bytes || is_atomic {
+        // A collective sets its own result, once all its lanes have come.
+        if has_unset_registers && !matches!(instruction.op, Op::Collective(_)) {
+            instruction.writes().for_each(|output| warp.unset.assign(output, mask, 0, &[0; LANES]));
+        }
+        warp.unset.is_tracking = warp.unset.unset_registers + warp.unset.unset_bytes > 0 || self.memory.has_unset_bytes;
+        Ok(())
+    }
+
+    /// Whether the running lanes' pointers may lead to memory that holds undefined bytes.
+    fn may_reach_unset(&self, warp: &Warp, pointers: Register) -> bool {
+        if warp.unset.unset_bytes == 0 && !self.memory.has_unset_bytes {
+            return false;
+        }
+        let (first, all, spread) = (warp.first_value(pointers), &warp.registers[pointers], warp.spread());
+        match self.scene.program.arrays.get(array_of(first)).map(|array| array.space) {
+            Some(Space::Local) if warp.unset.unset_bytes > 0 => true,
+            Some(Space::Shared) if self.memory.has_unset_bytes => true,
+            // Other lanes may point into other arrays.
+            _ => array_of((0..LANES).fold(0, |any, lane| any | (all[lane] ^ first) & spread[lane])) != array_of(0),
+        }
+    }
+
+    /// Like [`track_unset`](Self::track_unset), for an instruction that may read or overwrite an undefined value.
+    #[inline(never)]
+    fn pass_unset_on(&mut self, warp: &mut Warp, at: usize) -> Step {
+        let instruction = &self.scene.kernel.code[at];
+        let (op, [a, b, c, d], mask) = (instruction.op, instruction.inputs, warp.mask);
+        if touches_memory(op) {
             self.require_address(warp, at, a)?;
         }
         let mut moving = Moving::default();
@@ -242,7 +187,7 @@ impl Machine<'_> {
             let region = &self.memory.regions[place];
             for byte in 0..width as usize {
                 let (unset, origin) = match region.space {
-                    Space::Local => warp.unset.local.get(address(pointer) as usize + byte).copied().unwrap_or((0, 0)),
+                    Space::Local => warp.unset.local_byte(address(pointer) as usize + byte),
                     _ => region.unset.get(offset + byte).map_or((0, 0), |&it| (if it == 0 { 0 } else { mask }, it)),
                 };
                 moving.bytes[byte] |= unset & mask;
@@ -313,6 +258,11 @@ impl Machine<'_> {
             lanes(mask).map(|lane| (pointers[lane], 1 << lane)).collect()
         }
     }
+}
+
+fn touches_memory(op: Op) -> bool {
+    matches!(op, Op::Load(_) | Op::VolatileLoad(_) | Op::Store(_) | Op::VolatileStore(_) | Op::Copy(_))
+        || matches!(op, Op::Atomic(..) | Op::PairedAtomic(..))
 }
 
 /// The running lanes in which the result of some arithmetic is undefined.

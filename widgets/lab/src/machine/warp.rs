@@ -4,7 +4,7 @@ use warpbook_model::memory::LANES;
 
 use super::local::LocalMemory;
 use super::registers::Registers;
-use super::undefined::Unset;
+use super::unset::Unset;
 use super::waiting::LoopWatch;
 use super::{Lanes, first_lane, spread};
 use crate::ir::{Body, Register};

@@ -56,6 +56,7 @@ pub enum Event<'a> {
         is_shared: bool,
     },
     Fenced {
+        at: usize,
         warp: u32,
         mask: u32,
         scope: Scope,
@@ -66,6 +67,7 @@ pub enum Event<'a> {
     },
     /// Lanes passed a warp barrier, each with those in its team. `alive` are the lanes that have not ended.
     LanesMet {
+        at: usize,
         warp: u32,
         arrived: u32,
         teams: &'a [u32; LANES],

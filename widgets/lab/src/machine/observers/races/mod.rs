@@ -20,6 +20,8 @@ mod wording;
 
 use std::collections::BTreeMap;
 
+use warpbook_model::memory::LANES;
+
 use super::{Access, Event, Observer};
 use crate::device::Touch;
 use crate::ir::{Atomic, FaultKind, Op, Scope, Space};
@@ -121,6 +123,7 @@ impl<'a> RaceCheck<'a> {
                     return Ok(());
                 }
             }
+            (Touch::Read, Role::Plain) => left = shadow.record_reads(access, &now),
             (Touch::Read, _) => {}
             _ if shadow.unrecorded_read >= now.horizon => return Err(Stop::Restart(access.region.number)),
             (Touch::Write, Role::Plain) => {
@@ -195,12 +198,17 @@ impl<'a> RaceCheck<'a> {
                 signals.write(&mut block.signals, signal, is_store);
             }
         }
-        if signals.work > limits::CLOCK_STEPS {
-            let site = Site { at, block: block.number, thread: 32 * warp + first_lane(mask) as u32 };
-            let what = "signals after more fences and atomics than the race check can follow: try a smaller launch";
-            return Err(self.scene.finding(FaultKind::Limit, site, what).into());
+        self.check_work(at, warp, mask)
+    }
+
+    fn check_work(&self, at: usize, warp: u32, mask: u32) -> Step {
+        if self.order.signals.work <= limits::CLOCK_STEPS {
+            return Ok(());
         }
-        Ok(())
+        let site = Site { at, block: self.order.block.number, thread: warp * LANES as u32 + first_lane(mask) as u32 };
+        let what = "has come after more fences and signals than the race check can follow: look for a loop that \
+                    never ends, or try a smaller launch";
+        Err(self.scene.finding(FaultKind::Limit, site, what).into())
     }
 
     fn pause_block(&mut self) {
@@ -226,14 +234,19 @@ impl Observer for RaceCheck<'_> {
             Event::Updated { at, warp, mask, failed, pointers, is_shared } if self.roles.has_fences => {
                 self.signal(at, warp, (mask, failed), pointers, is_shared)?;
             }
-            Event::Fenced { warp, mask, scope } => {
+            Event::Fenced { at, warp, mask, scope } => {
                 let position = self.order.position(warp);
                 self.order.block.signals.fence(position, mask, scope, &mut self.order.signals.work);
+                self.check_work(at, warp, mask)?;
             }
-            Event::LanesMet { warp, arrived, teams, alive } => {
+            Event::LanesMet { at, warp, arrived, teams, alive } => {
                 self.order.meet(warp, arrived, teams, alive, self.roles.has_fences);
+                self.check_work(at, warp, arrived)?;
             }
-            Event::BarrierPassed { .. } => self.order.pass_barrier(),
+            Event::BarrierPassed { at } => {
+                self.order.pass_barrier();
+                self.check_work(at, 0, 1)?;
+            }
             Event::GridBarrierPassed => self.order.pass_grid_barrier(),
             Event::BlockStarted(number) => self.order.start_block(number, self.scene.warps()),
             Event::BlockPaused => self.pause_block(),

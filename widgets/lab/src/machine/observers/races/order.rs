@@ -190,12 +190,6 @@ impl Moment<'_> {
         (stamp >= self.first).then_some(stamp as usize % LANES)
     }
 
-    /// Whether the running block made an access before its last barrier.
-    #[inline]
-    pub fn is_before_barrier(&self, earlier: Stamp) -> bool {
-        self.own_since <= earlier && earlier < self.barrier
-    }
-
     /// Whether an earlier access is sure to come before a lane's.
     #[inline]
     pub fn follows(&self, earlier: Stamp, lane: usize) -> bool {

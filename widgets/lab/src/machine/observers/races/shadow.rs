@@ -84,15 +84,16 @@ impl Shadow {
         self.last_write = now.stamp(0);
     }
 
-    fn has_only_writes(&self) -> bool {
-        self.read_pairs.is_empty() && self.atomic_pairs.is_empty() && self.reads.is_unused() && self.strong.is_unused()
+    /// Whether its only records are of plain writes, and pairs of plain reads.
+    fn is_simple(&self) -> bool {
+        self.atomic_pairs.is_empty() && self.reads.is_unused() && self.strong.is_unused()
     }
 
     /// Whether a plain read that is not recorded needs no more thought: each cell was written by this block before its
     /// last barrier or, in global memory, never.
     #[inline]
     pub fn is_settled(&self, access: &Access, now: &Moment) -> bool {
-        if !self.has_only_writes() {
+        if !self.is_simple() {
             return false;
         }
         let is_all_settled = match now.is_shared {
@@ -109,16 +110,16 @@ impl Shadow {
             .all(|part| lanes(access.pattern.mask).all(|lane| is_settled((access.offset(lane) >> self.shift) + part)))
     }
 
-    /// Records a plain write of one cell in each lane, for as long as it follows the cell's last write and there are no
-    /// other records. Gives the lanes that are left.
+    /// Records a plain write of one cell in each lane, for as long as it plainly races with nothing. Gives the lanes
+    /// that are left.
     #[inline]
     pub fn claim(&mut self, access: &Access, now: &Moment) -> u32 {
         let mask = access.pattern.mask;
-        if access.pattern.width != 1 << self.shift || !self.has_only_writes() {
+        if access.pattern.width != 1 << self.shift || !self.is_simple() {
             return mask;
         }
         let row = self.writes[access.base >> self.shift..].first_chunk_mut::<LANES>();
-        if let Some(row) = row.filter(|_| access.pattern.is_consecutive) {
+        if let Some(row) = row.filter(|_| access.pattern.is_consecutive && self.read_pairs.is_empty()) {
             // Stamps are far below 2 to the 63rd, so the top bit of a difference says which is older.
             let all_older =
                 |than: Stamp| row.iter().fold(u64::MAX, |all, stamp| all & stamp.wrapping_sub(than)) >> 63 == 1;
@@ -130,10 +131,29 @@ impl Shadow {
         }
         for lane in lanes(mask) {
             let cell = access.offset(lane) >> self.shift;
-            if !now.follows(self.writes[cell], lane) {
+            let follows_reads = |&[one, other]: &[Stamp; 2]| now.follows(one, lane) && now.follows(other, lane);
+            if !(now.follows(self.writes[cell], lane) && self.read_pairs.get(cell).is_none_or(follows_reads)) {
                 return mask & u32::MAX << lane;
             }
             self.set_write(cell, now.stamp(lane), now);
+        }
+        0
+    }
+
+    /// Like [`claim`](Self::claim), for a plain read under the cheap check. It also leaves unwritten shared memory.
+    pub fn record_reads(&mut self, access: &Access, now: &Moment) -> u32 {
+        let mask = access.pattern.mask;
+        if access.pattern.width != 1 << self.shift || !self.is_simple() || self.read_pairs.is_empty() {
+            return mask;
+        }
+        let oldest = if now.is_shared { now.own_since } else { 0 };
+        for lane in lanes(mask) {
+            let cell = access.offset(lane) >> self.shift;
+            let written = self.writes.get(cell).copied().unwrap_or(0);
+            if written < oldest || !now.follows(written, lane) {
+                return mask & u32::MAX << lane;
+            }
+            add_to_pair(&mut self.read_pairs[cell], now, lane);
         }
         0
     }
@@ -194,9 +214,7 @@ impl Shadow {
                 if pairs.is_empty() {
                     *pairs = vec![[0; 2]; self.cells];
                 }
-                // The first place keeps an access that nothing yet follows, and the second the latest other one.
-                let pair = &mut pairs[cell];
-                pair[usize::from(!now.follows(pair[0], lane))] = now.stamp(lane);
+                add_to_pair(&mut pairs[cell], now, lane);
             }
         }
     }
@@ -252,6 +270,12 @@ impl Shadow {
             self.reads.push(cell, self.cells, now.stamp(lane), room);
         }
     }
+}
+
+/// The first place keeps an access that nothing yet follows, and the second the latest other one.
+#[inline]
+fn add_to_pair(pair: &mut [Stamp; 2], now: &Moment, lane: usize) {
+    pair[usize::from(!now.follows(pair[0], lane))] = now.stamp(lane);
 }
 
 /// What each instruction of a kernel is.

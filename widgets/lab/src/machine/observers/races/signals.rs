@@ -96,6 +96,7 @@ impl BlockSignals {
     pub fn fence(&mut self, position: Position, mask: u32, scope: Scope, work: &mut u64) {
         let reaches = IN_BLOCK..=if scope == Scope::Block { IN_BLOCK } else { IN_GRID };
         let known_to_all = self.known.clone();
+        *work += u64::from(mask.count_ones());
         let warp = self.warp_mut(position.warp);
         for lane in lanes(mask) {
             let thread = &mut warp[lane];
