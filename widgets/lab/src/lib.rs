@@ -4,6 +4,7 @@
 //! (`machine`) runs that a warp at a time, checks every access, and asks the model what each one costs.
 //! In a whole program, `host` runs the code around the kernels.
 
+mod builtins;
 mod colour;
 mod cuda;
 mod device;

@@ -2,6 +2,10 @@
 
 /// Bytes of source text.
 pub const SOURCE_BYTES: usize = 1 << 20;
+/// Bytes of all the headers that a source includes, each counted as often as it is read.
+pub const INCLUDED_BYTES: usize = 4 << 20;
+/// Levels of headers that include one another.
+pub const INCLUDE_DEPTH: u32 = 32;
 /// Levels of expressions, statements, types and calls inside one another.
 pub const NESTING: u32 = 128;
 /// Levels to which a recursive function is followed. One that calls itself several times gets fewer.

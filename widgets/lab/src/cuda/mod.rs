@@ -1,31 +1,24 @@
 //! The CUDA C++ front end.
 //!
-//! The text is preprocessed (`lexer`, `preprocess`, `macros`) and its declarations are found (`index`). One pass
-//! (`compiler`) then parses the kernel and whatever it uses straight into the intermediate form.
+//! ```text
+//! text ─ preprocess ─ parser ─ tree ─┬ meaning: names, types, templates, overloads
+//!           library ─┘               └ lower: the intermediate form
+//! ```
+//!
+//! `unit` takes a source through those steps. `library` holds the parts of C++'s and CUDA's headers that are written in C++.
 
-mod calls;
 mod compiler;
-mod expressions;
-mod index;
-mod initialise;
-mod inline;
-mod intrinsics;
-mod kernel;
-mod lexer;
+mod library;
 mod literals;
-mod macros;
-mod names;
-mod operand;
-mod operators;
+mod lower;
+mod meaning;
+mod number;
+mod parser;
 mod preprocess;
-mod primary;
-mod printf;
-mod records;
-mod specifiers;
-mod statements;
-mod templates;
-mod types;
-mod variables;
+mod tree;
+mod unit;
+
+pub use unit::{compile_program, has_main};
 
 use crate::colour::{Colour, Palette};
 use crate::language::FrontEnd;
@@ -50,15 +43,7 @@ pub const FRONT_END: FrontEnd = FrontEnd {
         ],
         directive: Some('#'),
     },
-    kernels: |source| kernel::kernels(source.text),
-    parameters: |source, name| Ok(kernel::compile(source.text, name, &[])?.parameters),
-    compile: |source, name, arguments| kernel::compile(source.text, name, arguments),
+    kernels: unit::kernels,
+    parameters: |source, name| Ok(unit::compile_kernel(source, name, &[])?.parameters),
+    compile: unit::compile_kernel,
 };
-
-pub fn compile_program(_: &crate::source::Source) -> crate::diagnostic::Result<crate::ir::Program> {
-    Err(crate::diagnostic::Diagnostic::general("this front end compiles only kernels"))
-}
-
-pub fn has_main(_: &crate::source::Source) -> bool {
-    false
-}

@@ -1,5 +1,7 @@
 //! What each operation does to one lane. Constant folding and the interpreter both use these functions.
 
+use warpbook_model::float::{E4M3, E5M2};
+
 use super::Scalar::{self, Bool, F32, F64};
 
 /// An operation on one value, which gives a value of the same type.
@@ -22,7 +24,7 @@ pub enum Unary {
 type Function = fn(f64) -> f64;
 
 /// Floats of every width are computed as `f64` and then rounded, which keeps the download small.
-const MATHS: [(&str, Function); 32] = [
+const MATHS: [(&str, Function); 36] = [
     ("sqrt", libm::sqrt),
     ("rsqrt", |x| 1.0 / libm::sqrt(x)),
     ("cbrt", libm::cbrt),
@@ -55,6 +57,11 @@ const MATHS: [(&str, Function); 32] = [
     ("trunc", libm::trunc),
     ("round", libm::round),
     ("rint", libm::rint),
+    // The codes of the 8-bit floats, as numbers.
+    ("e4m3_code", |x| E4M3.encode_saturating(x).into()),
+    ("e4m3_value", |code| E4M3.decode(u32::from(code as u8))),
+    ("e5m2_code", |x| E5M2.encode_saturating(x).into()),
+    ("e5m2_value", |code| E5M2.decode(u32::from(code as u8))),
 ];
 
 impl Unary {

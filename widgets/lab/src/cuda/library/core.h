@@ -1,0 +1,32 @@
+// What every source may use, so this is always loaded.
+
+typedef unsigned long size_t, uintptr_t, uint64_t, uintmax_t, ulong;
+typedef long ptrdiff_t, intptr_t, int64_t, intmax_t;
+typedef unsigned uint32_t, uint;
+typedef int int32_t;
+typedef unsigned short uint16_t, ushort;
+typedef short int16_t;
+typedef unsigned char uint8_t;
+typedef signed char int8_t;
+typedef __half half;
+
+struct uint3 {
+  unsigned x, y, z;
+};
+struct dim3 {
+  unsigned x, y, z;
+  dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+  dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+  operator uint3() const { return {x, y, z}; }
+};
+
+namespace std {
+typedef decltype(nullptr) nullptr_t;
+template <class T> struct initializer_list {
+  const T* __first;
+  size_t __count;
+  const T* begin() const { return __first; }
+  const T* end() const { return __first + __count; }
+  size_t size() const { return __count; }
+};
+}

@@ -1,0 +1,150 @@
+//! Takes a source from text to the intermediate form: one of its kernels, or the whole program.
+
+use super::compiler::Compiler;
+use super::library;
+use super::lower::{Code, HostFunctions, Placements, key_of};
+use super::parser::{Parser, Tokens};
+use super::preprocess::Preprocessor;
+use super::preprocess::lexer::Token;
+use super::tree::{Declaration, Name};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Builder, Program};
+use crate::language::choose_kernel;
+use crate::launch::Argument;
+use crate::source::Source;
+
+/// A source after the preprocessor, behind the parts of the library that it uses.
+struct Unit<'s> {
+    tokens: Tokens<'s>,
+    /// The preprocessor as the source left it, with its macros and its list of files.
+    preprocessor: Preprocessor<'s>,
+}
+
+impl<'s> Unit<'s> {
+    /// `needs` names what is to be declared although the source may not name it.
+    fn new(source: &Source<'s>, is_for_device: bool, needs: &[&'static str]) -> Result<Self> {
+        let built_in = library::macros()?;
+        let mut preprocessor = built_in.clone();
+        preprocessor.headers = source.headers;
+        if !is_for_device {
+            preprocessor.undefine("__CUDA_ARCH__");
+        }
+        source.defines.iter().try_for_each(|(name, value)| preprocessor.define(name, value))?;
+        let read = preprocessor.add_main(source.path, source.text).and_then(|()| {
+            let own = std::mem::take(&mut preprocessor.output);
+            let mut tokens = library::declarations_for(built_in, &own, needs)?;
+            tokens.extend(own);
+            Tokens::new(tokens)
+        });
+        let tokens = read.map_err(|error| located(error, &preprocessor.files))?;
+        Ok(Self { tokens, preprocessor })
+    }
+
+    /// The tokens of a kernel's name, which may use the source's macros.
+    fn name_tokens(&self, name: &'s str) -> Result<Tokens<'s>> {
+        let mut preprocessor = self.preprocessor.clone();
+        preprocessor.add_built_in(name)?;
+        Tokens::new(preprocessor.output.into_iter().map(|token| Token { span: Default::default(), ..token }).collect())
+    }
+
+    fn compiler<'t>(&'t self, file: &'t [Declaration<'t>], arguments: &'t [Argument], code: Code<'t>) -> Compiler<'t> {
+        let mut compiler = Compiler::new(Builder::new(arguments), code, &self.preprocessor.missing);
+        compiler.declare_all(0, file);
+        compiler
+    }
+
+    /// Compiles again and again, while an attempt finds that it has kept some variable in the wrong place.
+    fn compile<'t, T>(
+        &self,
+        start: impl Fn() -> Compiler<'t>,
+        attempt: impl Fn(&mut Compiler<'t>) -> Result<T>,
+        finish: impl FnOnce(Builder<'t>, T) -> Result<Program>,
+    ) -> Result<Program> {
+        let (mut placements, mut work, files) = (Placements::default(), 0, &self.preprocessor.files);
+        loop {
+            let mut compiler = start();
+            (compiler.placements, compiler.work) = (placements.clone(), compiler.work + work);
+            let outcome = attempt(&mut compiler);
+            compiler.charge(0).map_err(|error| located(error, files))?;
+            if compiler.placements == placements {
+                let mut program = outcome.and_then(|made| finish(compiler.builder, made)).map_err(|error| located(error, files))?;
+                program.warnings = compiler.warnings.into_iter().map(|warning| located(warning, files)).collect();
+                program.files.clone_from(files);
+                return Ok(program);
+            }
+            (placements, work) = (compiler.placements, compiler.work);
+        }
+    }
+}
+
+/// Gives a diagnostic the path of its header, and drops a place that is in the library.
+fn located(diagnostic: Diagnostic, files: &[String]) -> Diagnostic {
+    let span = diagnostic.span.filter(|span| span.line > 0);
+    let file = span.filter(|span| span.file > 0).and_then(|span| files.get(span.file as usize).cloned());
+    Diagnostic { span, file, ..diagnostic }
+}
+
+pub fn kernels(source: &Source) -> Result<Vec<String>> {
+    let unit = Unit::new(source, true, &[])?;
+    let file = Parser::new(&unit.tokens).file();
+    Ok(unit.compiler(&file, &[], Code::for_kernel()).kernels().into_iter().map(|kernel| kernel.0).collect())
+}
+
+pub fn compile_kernel(source: &Source, wanted: Option<&str>, arguments: &[Argument]) -> Result<Program> {
+    let needs: Vec<_> = library::names().filter(|name| wanted.is_some_and(|wanted| wanted.contains(name))).collect();
+    let unit = Unit::new(source, true, &needs)?;
+    let name_tokens = wanted.map(|name| unit.name_tokens(name)).transpose().map_err(|error| located(error, &[]))?;
+    let mut parser = Parser::new(&unit.tokens);
+    let file = parser.file();
+    let name = name_tokens.as_ref().map(|tokens| parser.whole_name(tokens)).transpose().map_err(|error| located(error, &[]))?;
+    unit.compile(
+        || unit.compiler(&file, arguments, Code::for_kernel()),
+        |compiler| {
+            let (names, items): (Vec<_>, Vec<_>) = compiler.kernels().into_iter().unzip();
+            let wanted = name.as_ref().map(|name| listed_name(name, &names));
+            let item = items[choose_kernel(&names, wanted.as_deref(), "__global__")?];
+            compiler.lone_kernel(item, name.as_ref()).map(|()| (compiler.known.items[item].name, compiler.builder.span))
+        },
+        |builder, (name, span)| builder.finish(name, span),
+    )
+}
+
+/// The form in which a list of kernels has a name: with its namespaces, or else without.
+fn listed_name(name: &Name, names: &[String]) -> String {
+    let whole = name.qualifiers.iter().chain([&name.last]).map(|segment| segment.text).collect::<Vec<_>>().join("::");
+    if names.contains(&whole) || !names.iter().any(|known| known == name.last.text) { whole } else { name.last.text.into() }
+}
+
+/// Whether a source defines `main`.
+pub fn has_main(source: &Source) -> bool {
+    let is_main = |declaration: &Declaration| match declaration {
+        Declaration::Function(function) => function.name.as_word() == Some("main"),
+        Declaration::Broken(broken) => broken.name == "main",
+        _ => false,
+    };
+    Unit::new(source, true, &[]).is_ok_and(|unit| Parser::new(&unit.tokens).file().iter().any(is_main))
+}
+
+/// nvcc reads a file twice: with `__CUDA_ARCH__` for the device, and without for the host. Here the first reading gives
+/// the declarations, and the second only the bodies of the functions that the host runs.
+pub fn compile_program(source: &Source) -> Result<Program> {
+    const RUNTIME: &[&str] = &["malloc", "__lab_launch"];
+    let unit = Unit::new(source, true, RUNTIME)?;
+    let host_unit = unit.preprocessor.has_met_architecture.then(|| Unit::new(source, false, RUNTIME)).transpose()?;
+    let (file, host_file) = (Parser::new(&unit.tokens).file(), host_unit.as_ref().map(|unit| Parser::new(&unit.tokens).file()));
+    let mut host_functions = HostFunctions::new();
+    gather_functions(host_file.as_deref().unwrap_or_default(), &mut host_functions);
+    unit.compile(|| unit.compiler(&file, &[], Code::for_program(&host_functions)), Compiler::whole_program, Builder::finish_program)
+}
+
+fn gather_functions<'t>(declarations: &'t [Declaration<'t>], functions: &mut HostFunctions<'t>) {
+    for declaration in declarations {
+        match declaration {
+            // Functions that one macro defines all have its place, so those that share a name cannot be told apart.
+            Declaration::Function(function) => drop(functions.entry(key_of(function)).and_modify(|known| *known = None).or_insert(Some(function))),
+            Declaration::Namespace { members, .. } => gather_functions(members, functions),
+            Declaration::Record(record) => gather_functions(record.members.as_deref().unwrap_or_default(), functions),
+            _ => {}
+        }
+    }
+}
