@@ -83,7 +83,8 @@ pub fn names<'any>() -> impl Iterator<Item = &'any str> {
 
 /// What took the place of a function that Volta removed.
 pub fn replacement(name: &str) -> Option<String> {
-    let is_gone = matches!(name, "__shfl" | "__shfl_up" | "__shfl_down" | "__shfl_xor" | "__ballot" | "__any" | "__all");
+    let is_gone =
+        matches!(name, "__shfl" | "__shfl_up" | "__shfl_down" | "__shfl_xor" | "__ballot" | "__any" | "__all");
     is_gone.then(|| format!("{name}_sync"))
 }
 
@@ -195,7 +196,11 @@ impl Table {
             self.add(&format!("ull{name}"), Operation::Binary(op), &[U64]);
         }
         for (short, long, operation) in [
-            ("__popc __builtin_popcount", "__popcll __builtin_popcountl __builtin_popcountll", Operation::Count(Unary::CountOnes)),
+            (
+                "__popc __builtin_popcount",
+                "__popcll __builtin_popcountl __builtin_popcountll",
+                Operation::Count(Unary::CountOnes),
+            ),
             ("__clz __builtin_clz", "__clzll __builtin_clzl __builtin_clzll", Operation::Count(Unary::LeadingZeros)),
             ("__builtin_ctz", "__builtin_ctzl __builtin_ctzll", Operation::Count(Unary::TrailingZeros)),
             ("__brev", "__brevll", Operation::Unary(Unary::ReverseBits)),
@@ -214,10 +219,15 @@ impl Table {
         const INTEGERS: [Named; 4] = [("int", &[I32]), ("uint", &[U32]), ("ll", &[I64]), ("ull", &[U64])];
         const FLOATS: [Named; 4] = [("float", &[F32]), ("double", &[F64]), ("half", &[F16]), ("bfloat16", &[BF16])];
         for (float, floats) in FLOATS {
-            for (integer, integers) in INTEGERS.into_iter().chain(SHORTS.into_iter().filter(|_| floats[0].size() == 2)) {
+            for (integer, integers) in INTEGERS.into_iter().chain(SHORTS.into_iter().filter(|_| floats[0].size() == 2))
+            {
                 self.add(&format!("__{integer}2{float}_rn"), Operation::Convert(floats[0], None), integers);
                 for (mode, rounding) in [("rn", "rint"), ("rz", "trunc"), ("ru", "ceil"), ("rd", "floor")] {
-                    self.add(&format!("__{float}2{integer}_{mode}"), Operation::Convert(integers[0], Unary::maths(rounding)), floats);
+                    self.add(
+                        &format!("__{float}2{integer}_{mode}"),
+                        Operation::Convert(integers[0], Unary::maths(rounding)),
+                        floats,
+                    );
                 }
             }
         }
@@ -234,7 +244,15 @@ impl Table {
         }
         let [single, double, half, brain] = FLOATS;
         let ([short, ushort], [int, uint, ..]) = (SHORTS, INTEGERS);
-        for (a, b) in [(single, int), (single, uint), (double, ("longlong", &[I64][..])), (half, short), (half, ushort), (brain, short), (brain, ushort)] {
+        for (a, b) in [
+            (single, int),
+            (single, uint),
+            (double, ("longlong", &[I64][..])),
+            (half, short),
+            (half, ushort),
+            (brain, short),
+            (brain, ushort),
+        ] {
             self.add(&format!("__{}_as_{}", a.0, b.0), Operation::Reinterpret(b.1[0]), a.1);
             self.add(&format!("__{}_as_{}", b.0, a.0), Operation::Reinterpret(a.1[0]), b.1);
         }

@@ -100,7 +100,9 @@ impl<'t> Compiler<'t> {
     pub fn charge(&mut self, work: usize) -> Result<()> {
         self.work += work as u64;
         if self.work > limits::COMPILER_STEPS {
-            return Err(self.error("the code takes too long to compile").with_hint("use fewer templates, calls and macros"));
+            return Err(self
+                .error("the code takes too long to compile")
+                .with_hint("use fewer templates, calls and macros"));
         }
         Ok(())
     }

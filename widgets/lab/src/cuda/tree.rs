@@ -59,7 +59,11 @@ pub struct Segment<'t> {
 
 impl<'t> Name<'t> {
     pub fn simple(text: &'t str, span: Span) -> Self {
-        Self { root: Root::Here, qualifiers: Vec::new(), last: Segment { text, arguments: None, span, order: usize::MAX } }
+        Self {
+            root: Root::Here,
+            qualifiers: Vec::new(),
+            last: Segment { text, arguments: None, span, order: usize::MAX },
+        }
     }
 
     pub fn is_qualified(&self) -> bool {
@@ -333,7 +337,11 @@ pub enum Declaration<'t> {
     Enum(Box<Enum<'t>>),
     Alias(Box<Alias<'t>>),
     /// An unnamed or inline namespace is transparent: its members are seen from outside.
-    Namespace { name: &'t str, is_transparent: bool, members: Vec<Declaration<'t>> },
+    Namespace {
+        name: &'t str,
+        is_transparent: bool,
+        members: Vec<Declaration<'t>>,
+    },
     NamespaceAlias(&'t str, Box<Name<'t>>),
     UsingNamespace(Box<Name<'t>>),
     Using(Box<Name<'t>>),
@@ -424,7 +432,6 @@ pub struct Enum<'t> {
 pub struct Alias<'t> {
     pub templates: Templates<'t>,
     pub name: &'t str,
-    pub span: Span,
     pub ty: Rc<TypeName<'t>>,
 }
 

@@ -40,6 +40,10 @@ impl<'s> Unit<'s> {
         Ok(Self { tokens, preprocessor })
     }
 
+    fn parse<'t>(&self, parser: &mut Parser<'t>) -> Result<Vec<Declaration<'t>>> {
+        parser.file().map_err(|error| located(error, &self.preprocessor.files))
+    }
+
     /// The tokens of a kernel's name, which may use the source's macros.
     fn name_tokens(&self, name: &'s str) -> Result<Tokens<'s>> {
         let mut preprocessor = self.preprocessor.clone();
@@ -67,7 +71,8 @@ impl<'s> Unit<'s> {
             let outcome = attempt(&mut compiler);
             compiler.charge(0).map_err(|error| located(error, files))?;
             if compiler.placements == placements {
-                let mut program = outcome.and_then(|made| finish(compiler.builder, made)).map_err(|error| located(error, files))?;
+                let mut program =
+                    outcome.and_then(|made| finish(compiler.builder, made)).map_err(|error| located(error, files))?;
                 program.warnings = compiler.warnings.into_iter().map(|warning| located(warning, files)).collect();
                 program.files.clone_from(files);
                 return Ok(program);
@@ -86,7 +91,7 @@ fn located(diagnostic: Diagnostic, files: &[String]) -> Diagnostic {
 
 pub fn kernels(source: &Source) -> Result<Vec<String>> {
     let unit = Unit::new(source, true, &[])?;
-    let file = Parser::new(&unit.tokens).file();
+    let file = unit.parse(&mut Parser::new(&unit.tokens))?;
     Ok(unit.compiler(&file, &[], Code::for_kernel()).kernels().into_iter().map(|kernel| kernel.0).collect())
 }
 
@@ -95,15 +100,19 @@ pub fn compile_kernel(source: &Source, wanted: Option<&str>, arguments: &[Argume
     let unit = Unit::new(source, true, &needs)?;
     let name_tokens = wanted.map(|name| unit.name_tokens(name)).transpose().map_err(|error| located(error, &[]))?;
     let mut parser = Parser::new(&unit.tokens);
-    let file = parser.file();
-    let name = name_tokens.as_ref().map(|tokens| parser.whole_name(tokens)).transpose().map_err(|error| located(error, &[]))?;
+    let file = unit.parse(&mut parser)?;
+    let name = name_tokens
+        .as_ref()
+        .map(|tokens| parser.whole_name(tokens))
+        .transpose()
+        .map_err(|error| located(error, &[]))?;
     unit.compile(
         || unit.compiler(&file, arguments, Code::for_kernel()),
         |compiler| {
             let (names, items): (Vec<_>, Vec<_>) = compiler.kernels().into_iter().unzip();
             let wanted = name.as_ref().map(|name| listed_name(name, &names));
             let item = items[choose_kernel(&names, wanted.as_deref(), "__global__")?];
-            compiler.lone_kernel(item, name.as_ref()).map(|()| (compiler.known.items[item].name, compiler.builder.span))
+            compiler.lone_kernel(item, name.as_ref()).map(|span| (compiler.known.items[item].name, span))
         },
         |builder, (name, span)| builder.finish(name, span),
     )
@@ -112,7 +121,11 @@ pub fn compile_kernel(source: &Source, wanted: Option<&str>, arguments: &[Argume
 /// The form in which a list of kernels has a name: with its namespaces, or else without.
 fn listed_name(name: &Name, names: &[String]) -> String {
     let whole = name.qualifiers.iter().chain([&name.last]).map(|segment| segment.text).collect::<Vec<_>>().join("::");
-    if names.contains(&whole) || !names.iter().any(|known| known == name.last.text) { whole } else { name.last.text.into() }
+    if names.contains(&whole) || !names.iter().any(|known| known == name.last.text) {
+        whole
+    } else {
+        name.last.text.into()
+    }
 }
 
 /// Whether a source defines `main`.
@@ -122,7 +135,8 @@ pub fn has_main(source: &Source) -> bool {
         Declaration::Broken(broken) => broken.name == "main",
         _ => false,
     };
-    Unit::new(source, true, &[]).is_ok_and(|unit| Parser::new(&unit.tokens).file().iter().any(is_main))
+    Unit::new(source, true, &[])
+        .is_ok_and(|unit| Parser::new(&unit.tokens).file().is_ok_and(|file| file.iter().any(is_main)))
 }
 
 /// nvcc reads a file twice: with `__CUDA_ARCH__` for the device, and without for the host. Here the first reading gives
@@ -131,17 +145,24 @@ pub fn compile_program(source: &Source) -> Result<Program> {
     const RUNTIME: &[&str] = &["malloc", "__lab_launch"];
     let unit = Unit::new(source, true, RUNTIME)?;
     let host_unit = unit.preprocessor.has_met_architecture.then(|| Unit::new(source, false, RUNTIME)).transpose()?;
-    let (file, host_file) = (Parser::new(&unit.tokens).file(), host_unit.as_ref().map(|unit| Parser::new(&unit.tokens).file()));
+    let file = unit.parse(&mut Parser::new(&unit.tokens))?;
+    let host_file = host_unit.as_ref().map(|unit| unit.parse(&mut Parser::new(&unit.tokens))).transpose()?;
     let mut host_functions = HostFunctions::new();
     gather_functions(host_file.as_deref().unwrap_or_default(), &mut host_functions);
-    unit.compile(|| unit.compiler(&file, &[], Code::for_program(&host_functions)), Compiler::whole_program, Builder::finish_program)
+    unit.compile(
+        || unit.compiler(&file, &[], Code::for_program(&host_functions)),
+        Compiler::whole_program,
+        Builder::finish_program,
+    )
 }
 
 fn gather_functions<'t>(declarations: &'t [Declaration<'t>], functions: &mut HostFunctions<'t>) {
     for declaration in declarations {
         match declaration {
             // Functions that one macro defines all have its place, so those that share a name cannot be told apart.
-            Declaration::Function(function) => drop(functions.entry(key_of(function)).and_modify(|known| *known = None).or_insert(Some(function))),
+            Declaration::Function(function) => {
+                drop(functions.entry(key_of(function)).and_modify(|known| *known = None).or_insert(Some(function)))
+            }
             Declaration::Namespace { members, .. } => gather_functions(members, functions),
             Declaration::Record(record) => gather_functions(record.members.as_deref().unwrap_or_default(), functions),
             _ => {}

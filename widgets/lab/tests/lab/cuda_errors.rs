@@ -20,7 +20,7 @@ fn mistakes_of_syntax() {
     refused("", "out[0] = 1§);", "closes nothing");
     refused("", "out[0] = 1 + §;", "expected an expression");
     refused("", "/* é */ out[0] = §1.2.3;", "not a number");
-    refused("", "out[0] = §“1”;", "found `“`");
+    refused("", "out[0] §= “1”;", "curly quote");
     refused("", "§/* open", "comment is never closed");
     refused("", "§break;", "inside a loop");
     refused("", "if (*in) {}; §else {}", "no `if`");
@@ -67,7 +67,7 @@ fn what_is_not_supported_is_named() {
     refused("", "out[0] = §tex2D<float>(0, 0, 0);", "textures");
     refused("", "wmma::§fragment<int> f;", "tensor-core");
     refused("", "§k<<<1, 1>>>(in, out);", "launching one kernel");
-    refused("struct A {}; struct §B : A {};", "B b;", "inheritance");
+    refused("struct A {}; struct §B : virtual A {};", "B b;", "virtual inheritance");
     refused("struct A { int §x : 3; };", "A a;", "bit-fields");
 }
 

@@ -86,7 +86,9 @@ impl Header {
     }
 
     fn is_wanted(&self, words: &BTreeSet<&str>) -> bool {
-        let is_there = |pattern: &str| words.range(pattern.trim_end_matches('*')..).next().is_some_and(|word| matches(pattern, word));
+        let is_there = |pattern: &str| {
+            words.range(pattern.trim_end_matches('*')..).next().is_some_and(|word| matches(pattern, word))
+        };
         self.says("only_with").all(is_there) && self.says("provides").any(is_there)
     }
 }
@@ -98,7 +100,11 @@ pub fn matches(pattern: &str, word: &str) -> bool {
 
 /// The whole words that load some header.
 pub fn names<'any>() -> impl Iterator<Item = &'any str> {
-    HEADERS.iter().flat_map(|header| header.says("provides")).filter(|word| !word.ends_with('*')).map(|word| -> &'any str { word })
+    HEADERS
+        .iter()
+        .flat_map(|header| header.says("provides"))
+        .filter(|word| !word.ends_with('*'))
+        .map(|word| -> &'any str { word })
 }
 
 /// A preprocessor that knows the macros which every source sees.
@@ -110,16 +116,25 @@ pub fn macros<'s>() -> Result<Preprocessor<'s>> {
 }
 
 /// The tokens of the headers that a source needs, and of those that provide some other words.
-pub fn declarations_for<'s>(mut preprocessor: Preprocessor<'s>, source: &[Token], others: &[&str]) -> Result<Vec<Token<'s>>> {
+pub fn declarations_for<'s>(
+    mut preprocessor: Preprocessor<'s>,
+    source: &[Token],
+    others: &[&str],
+) -> Result<Vec<Token<'s>>> {
     let words = source.iter().filter(|token| token.class == Class::Word).map(|token| &*token.text);
     let (words, mut loaded) = (words.chain(others.iter().copied()).collect(), Vec::new());
     load("core.h", &mut preprocessor, &mut loaded)?;
-    HEADERS.iter().filter(|header| header.is_wanted(&words)).try_for_each(|header| load(header.name, &mut preprocessor, &mut loaded))?;
+    HEADERS
+        .iter()
+        .filter(|header| header.is_wanted(&words))
+        .try_for_each(|header| load(header.name, &mut preprocessor, &mut loaded))?;
     Ok(preprocessor.output)
 }
 
 fn load(name: &'static str, preprocessor: &mut Preprocessor, loaded: &mut Vec<&'static str>) -> Result<()> {
-    let Some(header) = HEADERS.iter().find(|header| header.name == name && !loaded.contains(&name)) else { return Ok(()) };
+    let Some(header) = HEADERS.iter().find(|header| header.name == name && !loaded.contains(&name)) else {
+        return Ok(());
+    };
     loaded.push(name);
     header.says("needs").try_for_each(|needed| load(needed, preprocessor, loaded))?;
     preprocessor.add_built_in(header.text)
@@ -135,7 +150,11 @@ mod tests {
         match &statement.form {
             StatementForm::Broken(error) => panic!("{owner}: {}", error.message),
             StatementForm::Block(inner) => inner.iter().for_each(|statement| check_statement(statement, owner)),
-            StatementForm::If(branches, otherwise) => branches.iter().map(|branch| &branch.body).chain(otherwise.as_deref()).for_each(|body| check_statement(body, owner)),
+            StatementForm::If(branches, otherwise) => branches
+                .iter()
+                .map(|branch| &branch.body)
+                .chain(otherwise.as_deref())
+                .for_each(|body| check_statement(body, owner)),
             StatementForm::Loop(repeat) => check_statement(&repeat.body, owner),
             _ => {}
         }
@@ -164,7 +183,7 @@ mod tests {
             let (mut preprocessor, mut loaded) = (macros().unwrap(), Vec::new());
             load("core.h", &mut preprocessor, &mut loaded).unwrap();
             load(header.name, &mut preprocessor, &mut loaded).unwrap();
-            check(&Parser::new(&Tokens::new(preprocessor.output).unwrap()).file(), header.name);
+            check(&Parser::new(&Tokens::new(preprocessor.output).unwrap()).file().unwrap(), header.name);
         }
     }
 }

@@ -10,7 +10,12 @@ use crate::source::Span;
 
 impl<'t> Compiler<'t> {
     /// The right side comes first, so it is read at once if the left could change it.
-    pub(super) fn assignment(&mut self, sign: &'t str, [left, right]: &'t [Expression<'t>; 2], span: Span) -> Result<Operand> {
+    pub(super) fn assignment(
+        &mut self,
+        sign: &'t str,
+        [left, right]: &'t [Expression<'t>; 2],
+        span: Span,
+    ) -> Result<Operand> {
         let mut value = self.expression(right)?;
         if !left.is_pure() && !value.ty.is_array() {
             value = self.settle(value)?;
@@ -38,7 +43,11 @@ impl<'t> Compiler<'t> {
             }
         }
         let value = self.convert(value, target.ty)?;
-        if target.ty.is_record() { self.assign_object(target, value)? } else { self.write(target, value)? }
+        if target.ty.is_record() {
+            self.assign_object(target, value)?
+        } else {
+            self.write(target, value)?
+        }
         Ok(target)
     }
 
@@ -63,7 +72,8 @@ impl<'t> Compiler<'t> {
         let new = self.combine(&sign[..1], old, one).and_then(|new| self.convert(new, operand.ty))?;
         self.write(operand, new)?;
         // In a kernel, the new value is not loaded again.
-        let is_reloaded = matches!(operand.place, Place::Register(..)) || !self.code.inlines() || self.code.is_unevaluated;
+        let is_reloaded =
+            matches!(operand.place, Place::Register(..)) || !self.code.inlines() || self.code.is_unevaluated;
         Ok((old, if is_reloaded { operand } else { new }))
     }
 }

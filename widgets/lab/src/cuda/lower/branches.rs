@@ -17,13 +17,21 @@ fn gather_cases<'t>(statement: &'t Statement<'t>, cases: &mut Vec<&'t Statement<
 impl<'t> Compiler<'t> {
     pub(super) fn condition(&mut self, condition: &'t Condition<'t>) -> Result<Value> {
         match condition {
-            Condition::Expression(expression) => self.with_temporaries(|c| c.expression(expression).and_then(|operand| c.read_truth(operand))),
-            Condition::Variable(variable) => self.declare_variable(variable).and_then(|operand| self.read_truth(operand)),
+            Condition::Expression(expression) => {
+                self.with_temporaries(|c| c.expression(expression).and_then(|operand| c.read_truth(operand)))
+            }
+            Condition::Variable(variable) => {
+                self.declare_variable(variable).and_then(|operand| self.read_truth(operand))
+            }
         }
     }
 
     /// A branch that no thread can take leaves no code, whether or not the `if` is `constexpr`.
-    pub(super) fn if_statement(&mut self, branches: &'t [Branch<'t>], otherwise: Option<&'t Statement<'t>>) -> Result<()> {
+    pub(super) fn if_statement(
+        &mut self,
+        branches: &'t [Branch<'t>],
+        otherwise: Option<&'t Statement<'t>>,
+    ) -> Result<()> {
         let (end, conditions) = (self.builder.label(), self.code.frame.conditions);
         let outcome = self.if_chain(branches, otherwise, end);
         self.code.frame.conditions = conditions;
@@ -31,7 +39,12 @@ impl<'t> Compiler<'t> {
         outcome
     }
 
-    fn if_chain(&mut self, branches: &'t [Branch<'t>], otherwise: Option<&'t Statement<'t>>, end: crate::ir::Label) -> Result<()> {
+    fn if_chain(
+        &mut self,
+        branches: &'t [Branch<'t>],
+        otherwise: Option<&'t Statement<'t>>,
+        end: crate::ir::Label,
+    ) -> Result<()> {
         for (index, branch) in branches.iter().enumerate() {
             let (rest, cleanups) = (&branches[index + 1..], self.code.cleanups.len());
             self.code.frame.block = self.scope;
@@ -47,9 +60,16 @@ impl<'t> Compiler<'t> {
                 Some(0) if branch.is_constexpr => {}
                 Some(0) => self.check_unreachable(&branch.body),
                 Some(_) => {
-                    let is_plain = |branch: &Branch| !branch.is_constexpr && branch.setup.is_none() && matches!(branch.condition, Condition::Expression(_));
+                    let is_plain = |branch: &Branch| {
+                        !branch.is_constexpr
+                            && branch.setup.is_none()
+                            && matches!(branch.condition, Condition::Expression(_))
+                    };
                     if !branch.is_constexpr && rest.iter().all(is_plain) {
-                        rest.iter().map(|later| &later.body).chain(otherwise).for_each(|body| self.check_unreachable(body));
+                        rest.iter()
+                            .map(|later| &later.body)
+                            .chain(otherwise)
+                            .for_each(|body| self.check_unreachable(body));
                     }
                     return self.body(&branch.body);
                 }
@@ -89,7 +109,10 @@ impl<'t> Compiler<'t> {
         if let Err(error) = outcome
             && !self.met_unsupported
         {
-            self.add_warning(Diagnostic { message: format!("nvcc refuses this, though it never runs: {}", error.message), ..error });
+            self.add_warning(Diagnostic {
+                message: format!("nvcc refuses this, though it never runs: {}", error.message),
+                ..error
+            });
         }
     }
 
@@ -97,8 +120,12 @@ impl<'t> Compiler<'t> {
     pub(super) fn switch_statement(&mut self, branch: &'t Branch<'t>) -> Result<()> {
         branch.setup.iter().try_for_each(|setup| self.statement(setup))?;
         let (number, value) = match &branch.condition {
-            Condition::Expression(expression) => self.with_temporaries(|c| c.expression(expression).and_then(|operand| c.read_integer(operand)))?,
-            Condition::Variable(variable) => self.declare_variable(variable).and_then(|operand| self.read_integer(operand))?,
+            Condition::Expression(expression) => {
+                self.with_temporaries(|c| c.expression(expression).and_then(|operand| c.read_integer(operand)))?
+            }
+            Condition::Variable(variable) => {
+                self.declare_variable(variable).and_then(|operand| self.read_integer(operand))?
+            }
         };
         let value = self.builder.convert(value, number.promoted().scalar());
         let (end, mut written, mut cases, mut default) = (self.builder.label(), Vec::new(), Vec::new(), None);
@@ -129,7 +156,9 @@ impl<'t> Compiler<'t> {
     pub(super) fn case_label(&mut self, statement: &Statement) -> Result<()> {
         let cases = &self.code.frame.jumps.cases;
         let index = cases.binary_search_by_key(&address_of(statement), |case| case.0);
-        let index = index.map_err(|_| self.error("this label must be inside the braces of a `switch`, and outside any loop or `if` there"))?;
+        let index = index.map_err(|_| {
+            self.error("this label must be inside the braces of a `switch`, and outside any loop or `if` there")
+        })?;
         self.builder.place(cases[index].1);
         Ok(())
     }

@@ -22,24 +22,38 @@ impl<'t> Compiler<'t> {
     fn call_name(&mut self, name: &'t Name<'t>, written: &'t [Expression<'t>]) -> Result<Operand> {
         let found = self.find(name, Wanted::Any)?;
         // What the lab lacks is named before anything is said about its arguments.
-        if found.is_none() && self.unsupported_feature(name).is_some() && self.known.tables.iter().all(|table| !table.members.contains_key(name.last.text)) {
+        if found.is_none()
+            && self.unsupported_feature(name).is_some()
+            && self.known.tables.iter().all(|table| !table.members.contains_key(name.last.text))
+        {
             return Err(self.undeclared(name));
         }
         let arguments = self.arguments(written)?;
         let entity = self.with_associated_functions(name, found, &arguments)?;
         self.point_at(name.last.span);
         match entity {
-            Entity::Type(_) | Entity::Template(_) => self.as_type(entity, name.last.text).and_then(|ty| self.made_from(ty, &arguments)),
+            Entity::Type(_) | Entity::Template(_) => {
+                self.as_type(entity, name.last.text).and_then(|ty| self.made_from(ty, &arguments))
+            }
             Entity::Functions(set) => self.call_functions(set, None, &arguments, name.is_qualified()),
             _ => self.entity_operand(entity, name.last.text).and_then(|function| self.call_value(function, &arguments)),
         }
     }
 
     /// What a called name stands for, with the functions that its arguments' namespaces add.
-    fn with_associated_functions(&mut self, name: &'t Name<'t>, found: Option<Entity>, arguments: &[Operand]) -> Result<Entity> {
-        let is_member = |set: &Overloads| set.items.iter().any(|&item| self.known.tables[self.known.items[item].table].record().is_some());
+    fn with_associated_functions(
+        &mut self,
+        name: &'t Name<'t>,
+        found: Option<Entity>,
+        arguments: &[Operand],
+    ) -> Result<Entity> {
+        let is_member = |set: &Overloads| {
+            set.items.iter().any(|&item| self.known.tables[self.known.items[item].table].record().is_some())
+        };
         let known = match found {
-            Some(Entity::Functions(set)) if !is_member(&self.known.overloads[set as usize]) => Some(self.known.overloads[set as usize].clone()),
+            Some(Entity::Functions(set)) if !is_member(&self.known.overloads[set as usize]) => {
+                Some(self.known.overloads[set as usize].clone())
+            }
             Some(entity) => return Ok(entity),
             None => None,
         };
@@ -50,7 +64,8 @@ impl<'t> Compiler<'t> {
             (None, _) if associated.is_empty() => return self.predefined(name),
             (_, Some(known)) => known,
             (_, None) => {
-                let explicit = name.last.arguments.as_ref().map(|written| self.template_arguments(written)).transpose()?;
+                let explicit =
+                    name.last.arguments.as_ref().map(|written| self.template_arguments(written)).transpose()?;
                 Overloads { name: name.last.text, items: Vec::new(), explicit, sees_builtins: true }
             }
         };
@@ -58,7 +73,13 @@ impl<'t> Compiler<'t> {
         Ok(self.functions(set))
     }
 
-    fn call_member(&mut self, object: &'t Expression<'t>, is_arrow: bool, name: &'t Name<'t>, written: &'t [Expression<'t>]) -> Result<Operand> {
+    fn call_member(
+        &mut self,
+        object: &'t Expression<'t>,
+        is_arrow: bool,
+        name: &'t Name<'t>,
+        written: &'t [Expression<'t>],
+    ) -> Result<Operand> {
         let object = self.object_of(object, is_arrow, name.last.span)?;
         if name.last.text == DESTRUCTOR {
             return self.destroy(object).map(|()| self.void());
@@ -67,7 +88,9 @@ impl<'t> Compiler<'t> {
         self.point_at(name.last.span);
         match entity {
             Entity::Functions(set) => self.call_functions(set, Some(object), &arguments, name.is_qualified()),
-            _ => self.member_operand(object, entity, name.last.text).and_then(|function| self.call_value(function, &arguments)),
+            _ => self
+                .member_operand(object, entity, name.last.text)
+                .and_then(|function| self.call_value(function, &arguments)),
         }
     }
 
@@ -99,10 +122,21 @@ impl<'t> Compiler<'t> {
     }
 
     /// If `is_direct`, a virtual function is called as it is named.
-    fn call_functions(&mut self, set: u32, object: Option<Operand>, arguments: &[Operand], is_direct: bool) -> Result<Operand> {
+    fn call_functions(
+        &mut self,
+        set: u32,
+        object: Option<Operand>,
+        arguments: &[Operand],
+        is_direct: bool,
+    ) -> Result<Operand> {
         let set = self.known.overloads[set as usize].clone();
-        let class = set.items.iter().find_map(|&item| self.known.tables[self.known.items[item].table].record().filter(|_| self.known.items[item].function().is_some_and(|it| !it.specifiers.is_friend)));
-        let object = object.or_else(|| self.attempt(|c| c.implicit_object(class.ok_or_else(|| c.not_constant())?, set.name)).ok());
+        let class = set.items.iter().find_map(|&item| {
+            self.known.tables[self.known.items[item].table]
+                .record()
+                .filter(|_| self.known.items[item].function().is_some_and(|it| !it.specifiers.is_friend))
+        });
+        let object = object
+            .or_else(|| self.attempt(|c| c.implicit_object(class.ok_or_else(|| c.not_constant())?, set.name)).ok());
         match self.choose(&set, object, arguments)? {
             Some(function) if is_direct => self.invoke_directly(function, object, arguments),
             Some(function) => self.invoke(function, object, arguments),
@@ -111,10 +145,19 @@ impl<'t> Compiler<'t> {
     }
 
     /// The function of a set that a call means, or nothing if it means the builtin of that name.
-    pub(super) fn choose(&mut self, set: &Overloads<'t>, object: Option<Operand>, arguments: &[Operand]) -> Result<Option<InstanceId>> {
-        let (candidates, failure) = self.candidates(set, object.map_or(Receiver::None, Receiver::Object), arguments, true)?;
+    pub(super) fn choose(
+        &mut self,
+        set: &Overloads<'t>,
+        object: Option<Operand>,
+        arguments: &[Operand],
+    ) -> Result<Option<InstanceId>> {
+        let (candidates, failure) =
+            self.candidates(set, object.map_or(Receiver::None, Receiver::Object), arguments, true)?;
         let builtin = if set.sees_builtins { self.builtin_rank(set, arguments) } else { None };
-        let best = candidates.iter().map(|candidate| (candidate.worst(), self.instance(candidate.instance).source.is_built_in())).min();
+        let best = candidates
+            .iter()
+            .map(|candidate| (candidate.worst(), self.instance(candidate.instance).source.is_built_in()))
+            .min();
         match (best, builtin) {
             // The reader's function wins a tie with a builtin, and the library's does not.
             (Some(best), Some(builtin)) if (builtin, false) < best => Ok(None),
@@ -132,11 +175,15 @@ impl<'t> Compiler<'t> {
             Some(count) if count == arguments.len() => arguments.iter().map(|argument| argument.ty.number()).collect(),
             Some(_) => None,
             None => match builtin.operation {
-                crate::builtins::Operation::Atomic(..) => arguments.first().and_then(|pointer| self.pointee(pointer.ty)?.number()).map(|number| vec![number]),
+                crate::builtins::Operation::Atomic(..) => {
+                    arguments.first().and_then(|pointer| self.pointee(pointer.ty)?.number()).map(|number| vec![number])
+                }
                 _ => Some(Vec::new()),
             },
         };
-        let is_exact = |scalars: &[crate::cuda::number::Number]| scalars.iter().all(|number| *number == scalars[0] && builtin.types.contains(&number.scalar()));
+        let is_exact = |scalars: &[crate::cuda::number::Number]| {
+            scalars.iter().all(|number| *number == scalars[0] && builtin.types.contains(&number.scalar()))
+        };
         match scalars {
             Some(scalars) if is_exact(&scalars) => Some(Rank::Exact),
             Some(_) if builtin.arithmetic_operands().is_some() => Some(Rank::Conversion),

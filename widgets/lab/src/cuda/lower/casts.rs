@@ -19,7 +19,10 @@ impl<'t> Compiler<'t> {
             self.warn(&problem, if to.is_reference() { "pass a variable of exactly that type" } else { "add a cast" });
         }
         match self.referent(to) {
-            Some(referent) if !self.is_related(operand.ty, referent)? && (referent.is_const || !matches!(to.kind, Kind::Reference(_))) => {
+            Some(referent)
+                if !self.is_related(operand.ty, referent)?
+                    && (referent.is_const || !matches!(to.kind, Kind::Reference(_))) =>
+            {
                 self.nested(|c| c.cast(operand, referent.unqualified())).map(|temporary| temporary.with_type(referent))
             }
             Some(referent) => self.rebind(operand, referent),
@@ -68,7 +71,8 @@ impl<'t> Compiler<'t> {
         if offset == 0 {
             return Ok(pointer);
         }
-        let (moved, is_set) = (self.builder.offset(pointer, Value::integer(I64, offset), 1), self.builder.convert(pointer, Bool));
+        let (moved, is_set) =
+            (self.builder.offset(pointer, Value::integer(I64, offset), 1), self.builder.convert(pointer, Bool));
         Ok(self.builder.select(is_set, moved, pointer))
     }
 
@@ -86,19 +90,29 @@ impl<'t> Compiler<'t> {
             (Kind::Record(_), ..) | (_, Kind::Record(_), _) => return self.nested(|c| c.convert_class(operand, to)),
             (Kind::Overloads(set), Kind::Pointer(_), _) => {
                 let single = self.single_function(operand)?;
-                let instance = if let Place::Function(instance) = single.place { Some(instance) } else { self.function_matching(set, to)? };
+                let instance = if let Place::Function(instance) = single.place {
+                    Some(instance)
+                } else {
+                    self.function_matching(set, to)?
+                };
                 let instance = instance.ok_or_else(|| self.not_convertible(operand, to))?;
                 return Ok(self.operand(to, Place::Function(instance), Category::Temporary));
             }
             (Kind::Pointer(_), Kind::Pointer(_), _) if matches!(operand.place, Place::Text(_) | Place::Function(_)) => {
                 return Ok(Operand { category: Category::Temporary, ..operand.with_type(to) });
             }
-            (Kind::Pointer(_), _, Some(Bool)) if matches!(operand.place, Place::Text(_) | Place::Function(_)) => Value::truth(true),
+            (Kind::Pointer(_), _, Some(Bool)) if matches!(operand.place, Place::Text(_) | Place::Function(_)) => {
+                Value::truth(true)
+            }
             (Kind::Pointer(from), Kind::Pointer(to), _) => {
                 let pointer = self.read(operand)?;
                 self.adjusted(pointer, self.inner(from), self.inner(to))?
             }
-            (.., Some(scalar)) if from.register().is_some() && (from.number().is_some() == to.number().is_some() || !(scalar.is_float() || from.number().is_some_and(Number::is_float))) => {
+            (.., Some(scalar))
+                if from.register().is_some()
+                    && (from.number().is_some() == to.number().is_some()
+                        || !(scalar.is_float() || from.number().is_some_and(Number::is_float))) =>
+            {
                 let mut value = self.read(operand)?;
                 if value.ty.is_float() && scalar.size() < 4 && !scalar.is_float() && scalar != Bool {
                     // The GPU converts to a whole register, and keeps its low bits.

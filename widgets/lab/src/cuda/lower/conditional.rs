@@ -14,7 +14,10 @@ impl<'t> Compiler<'t> {
         let first = self.unevaluated(|c| c.expression(&parts[1]).and_then(|arm| c.single_function(arm)))?;
         let second = self.unevaluated(|c| c.expression(&parts[2]).and_then(|arm| c.single_function(arm)))?;
         self.point_at(span);
-        let is_lvalue = first.ty.kind == second.ty.kind && [first, second].iter().all(|arm| arm.category == Category::Lvalue && !matches!(arm.place, Place::Text(_) | Place::Function(_)));
+        let is_lvalue = first.ty.kind == second.ty.kind
+            && [first, second].iter().all(|arm| {
+                arm.category == Category::Lvalue && !matches!(arm.place, Place::Text(_) | Place::Function(_))
+            });
         let ty = match is_lvalue {
             true => first.ty.qualified(second.ty.is_const, second.ty.is_volatile),
             false => self.common_type(first, second)?,
@@ -38,7 +41,9 @@ impl<'t> Compiler<'t> {
         self.builder.place(end);
         match ty.register() {
             _ if chooses_address => self.dereference(result),
-            Some(_) if is_lvalue => self.read(result).map(|value| self.operand(ty, Place::Unassigned(value, address_of(parts)), Category::Lvalue)),
+            Some(_) if is_lvalue => self
+                .read(result)
+                .map(|value| self.operand(ty, Place::Unassigned(value, address_of(parts)), Category::Lvalue)),
             Some(_) => self.settle(result),
             None => self.own(result).map(|()| result),
         }
@@ -71,7 +76,11 @@ impl<'t> Compiler<'t> {
             _ if first.number().is_none() && !a.is_null() && self.fit(b, first, true)?.is_some() => Ok(first),
             _ if self.fit(a, second, true)?.is_some() => Ok(second),
             _ if self.fit(b, first, true)?.is_some() => Ok(first),
-            _ => Err(self.error(format!("`?:` cannot give both {} and {}", self.described(first), self.described(second)))),
+            _ => Err(self.error(format!(
+                "`?:` cannot give both {} and {}",
+                self.described(first),
+                self.described(second)
+            ))),
         }
     }
 }

@@ -13,7 +13,10 @@ impl<'t> Compiler<'t> {
 
     /// Writes code that is to be run now.
     pub(super) fn folding<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let was = (std::mem::replace(&mut self.code.is_folding, true), std::mem::replace(&mut self.code.is_unevaluated, false));
+        let was = (
+            std::mem::replace(&mut self.code.is_folding, true),
+            std::mem::replace(&mut self.code.is_unevaluated, false),
+        );
         let result = step(self);
         (self.code.is_folding, self.code.is_unevaluated) = was;
         result
@@ -49,12 +52,20 @@ impl<'t> Compiler<'t> {
     }
 
     /// The value that a constant of a type gets from some code, if that is a constant. Errors are left for later.
-    pub(super) fn try_constant(&mut self, ty: Type, value: impl FnOnce(&mut Self) -> Result<Operand>) -> Option<Operand> {
+    pub(super) fn try_constant(
+        &mut self,
+        ty: Type,
+        value: impl FnOnce(&mut Self) -> Result<Operand>,
+    ) -> Option<Operand> {
         let folded = self.attempt(|c| {
             c.fold(|c| {
                 let operand = value(c)?;
                 let ty = c.deduce_auto(ty, operand.ty, false)?;
-                if ty.is_record() || matches!(ty.kind, Kind::Overloads(_)) { Err(c.not_constant()) } else { c.convert(operand, ty) }
+                if ty.is_record() || matches!(ty.kind, Kind::Overloads(_)) {
+                    Err(c.not_constant())
+                } else {
+                    c.convert(operand, ty)
+                }
             })
         });
         folded.ok().flatten().map(|operand| operand.with_type(operand.ty.const_if(true)).named())

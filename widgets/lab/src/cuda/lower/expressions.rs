@@ -37,7 +37,9 @@ impl<'t> Compiler<'t> {
             Form::Index(parts) => self.subscript(parts, expression.span),
             Form::Member(object, is_arrow, name) => self.member(object, *is_arrow, name),
             Form::Cast(ty, inner) => self.cast_expression(ty, inner),
-            Form::Construction(ty, initialiser) => self.type_named(ty).and_then(|ty| self.construction(ty, initialiser)),
+            Form::Construction(ty, initialiser) => {
+                self.type_named(ty).and_then(|ty| self.construction(ty, initialiser))
+            }
             Form::List(items) => self.list(items),
             Form::SizeOf(subject) => self.measurement(subject, true),
             Form::AlignOf(subject) => self.measurement(subject, false),
@@ -70,11 +72,13 @@ impl<'t> Compiler<'t> {
         Ok(match text {
             "warpSize" => Entity::Value(self.integer(Number::Int, 32)),
             "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__" => {
-                let function = self.code.frame.instance.map_or("", |instance| self.instance(instance).source.name.last.text);
+                let function =
+                    self.code.frame.instance.map_or("", |instance| self.instance(instance).source.name.last.text);
                 Entity::Value(self.text(function.as_bytes())?)
             }
             _ if self.may_name_builtin(name)? => {
-                let explicit = name.last.arguments.as_ref().map(|written| self.template_arguments(written)).transpose()?;
+                let explicit =
+                    name.last.arguments.as_ref().map(|written| self.template_arguments(written)).transpose()?;
                 self.functions(Overloads { name: text, items: Vec::new(), explicit, sees_builtins: true })
             }
             _ => self.resolve(name, Wanted::Any)?,
@@ -94,9 +98,15 @@ impl<'t> Compiler<'t> {
 
     pub(super) fn coordinate(&mut self, name: &str, special: Special) -> Result<Operand> {
         if self.code.side == Side::Host && !self.code.is_unevaluated {
-            return Err(self.error(format!("`{name}` exists only in a kernel")).with_hint("mark this function `__global__` or `__device__`"));
+            return Err(self
+                .error(format!("`{name}` exists only in a kernel"))
+                .with_hint("mark this function `__global__` or `__device__`"));
         }
-        let value = if self.code.side == Side::Host { Value::integer(crate::ir::Scalar::U32, 1) } else { self.builder.special(special) };
+        let value = if self.code.side == Side::Host {
+            Value::integer(crate::ir::Scalar::U32, 1)
+        } else {
+            self.builder.special(special)
+        };
         Ok(self.value(Number::Unsigned, value))
     }
 
@@ -120,10 +130,16 @@ impl<'t> Compiler<'t> {
             Entity::Value(operand) | Entity::Constexpr(operand, _) => operand,
             Entity::Uncaptured(operand) => self.uncaptured(name, operand)?,
             Entity::Functions(set) => self.operand(Kind::Overloads(set), Place::Nowhere, Category::Lvalue),
-            Entity::Field(record) => self.implicit_object(record, name).and_then(|object| self.field(object, record, name))?,
+            Entity::Field(record) => {
+                self.implicit_object(record, name).and_then(|object| self.field(object, record, name))?
+            }
             Entity::Pack(_) => return Err(self.error(format!("`{name}` is a pack, so it needs `...` after it"))),
-            Entity::Template(_) => return Err(self.error(format!("`{name}` is a template, so it needs `<…>` after it"))),
-            Entity::Type(_) | Entity::Namespace(_) => return Err(self.error(format!("expected a value, but `{name}` is a type or a namespace"))),
+            Entity::Template(_) => {
+                return Err(self.error(format!("`{name}` is a template, so it needs `<…>` after it")));
+            }
+            Entity::Type(_) | Entity::Namespace(_) => {
+                return Err(self.error(format!("expected a value, but `{name}` is a type or a namespace")));
+            }
         };
         Ok(Operand { span: self.builder.span, ..operand })
     }
@@ -137,7 +153,9 @@ impl<'t> Compiler<'t> {
 
     fn add_argument(&mut self, argument: &'t Expression<'t>, operands: &mut Vec<Operand>) -> Result<()> {
         match &argument.form {
-            Form::Expansion(pattern, words) => self.expand(Some(words), &mut |c| c.expression(pattern).map(|operand| operands.push(operand))),
+            Form::Expansion(pattern, words) => {
+                self.expand(Some(words), &mut |c| c.expression(pattern).map(|operand| operands.push(operand)))
+            }
             _ => self.expression(argument).map(|operand| operands.push(operand)),
         }
     }
@@ -155,7 +173,11 @@ impl<'t> Compiler<'t> {
         Ok(self.operand(Kind::List(self.code.lists.len() as u32 - 1), Place::Nowhere, Category::Temporary))
     }
 
-    fn cast_expression(&mut self, ty: &'t crate::cuda::tree::TypeName<'t>, inner: &'t Expression<'t>) -> Result<Operand> {
+    fn cast_expression(
+        &mut self,
+        ty: &'t crate::cuda::tree::TypeName<'t>,
+        inner: &'t Expression<'t>,
+    ) -> Result<Operand> {
         let (span, ty, operand) = (self.builder.span, self.type_named(ty)?, self.expression(inner)?);
         self.point_at(span);
         self.made_from(ty, &[operand])
@@ -170,7 +192,9 @@ impl<'t> Compiler<'t> {
         };
         self.point_at(span);
         match (initialiser, &arguments[..]) {
-            (Initialiser::Value(_), &[list]) if ty.register().is_none() => self.make(ty, |c, object| c.initialise(object, list)),
+            (Initialiser::Value(_), &[list]) if ty.register().is_none() => {
+                self.make(ty, |c, object| c.initialise(object, list))
+            }
             _ => self.made_from(ty, &arguments),
         }
     }
@@ -180,7 +204,9 @@ impl<'t> Compiler<'t> {
         match (arguments, ty.register()) {
             ([], _) if ty.is_void() => Ok(self.void()),
             ([], Some(scalar)) => Ok(self.value(ty.unqualified(), Value::from_bits(scalar, 0))),
-            (&[Operand { ty: Type { kind: Kind::List(list), .. }, .. }], Some(_)) => self.nested(|c| c.made_from(ty, &c.list_items(list))),
+            (&[Operand { ty: Type { kind: Kind::List(list), .. }, .. }], Some(_)) => {
+                self.nested(|c| c.made_from(ty, &c.list_items(list)))
+            }
             (&[only], _) if !ty.is_record() => self.cast(only, ty),
             _ => self.make(ty, |c, object| c.construct(object, arguments)),
         }
@@ -192,7 +218,11 @@ impl<'t> Compiler<'t> {
             TemplateArgument::Value(expression) => {
                 let inner = if let Form::Parenthesised(inner) = &expression.form { inner } else { expression };
                 // The parser takes a name that it does not know for a value.
-                let named = if let Form::Name(name) = &inner.form { self.unevaluated(|c| c.find(name, Wanted::Any))? } else { None };
+                let named = if let Form::Name(name) = &inner.form {
+                    self.unevaluated(|c| c.find(name, Wanted::Any))?
+                } else {
+                    None
+                };
                 if let Some(Entity::Type(ty)) = named { ty } else { self.unevaluated(|c| c.expression(expression))?.ty }
             }
             _ => match self.template_argument(subject)? {
@@ -212,7 +242,9 @@ impl<'t> Compiler<'t> {
 
     fn fold_expression(&mut self, fold: &'t Fold<'t>) -> Result<Operand> {
         let (span, mut terms, mut is_from_right) = (self.builder.span, Vec::new(), false);
-        for (index, (expression, words)) in [&fold.left, &fold.right].into_iter().enumerate().filter_map(|(index, side)| Some((index, side.as_ref()?))) {
+        for (index, (expression, words)) in
+            [&fold.left, &fold.right].into_iter().enumerate().filter_map(|(index, side)| Some((index, side.as_ref()?)))
+        {
             let is_pack = !self.packs_in(words)?.is_empty();
             is_from_right |= is_pack && index == 0;
             self.expand(is_pack.then_some(words), &mut |c| Ok(terms.push((expression, c.scope))))?;

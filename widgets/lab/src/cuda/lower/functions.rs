@@ -16,18 +16,29 @@ impl<'t> Compiler<'t> {
     pub(super) fn function_pointer(&mut self, function: InstanceId) -> Result<Value> {
         let definition = self.definition(function)?;
         let (declared, instance) = (self.instance(function).source, self.instance(definition));
-        let (is_kernel, is_auto) = (declared.specifiers.is_kernel || instance.source.specifiers.is_kernel, self.has_auto(instance.result));
+        let (is_kernel, is_auto) =
+            (declared.specifiers.is_kernel || instance.source.specifiers.is_kernel, self.has_auto(instance.result));
         match (instance.pointer, &instance.source.body) {
             (Some(_), _) if is_auto && self.code.side == Side::Host => {
-                return Err(self.error(format!("`{}` is used before its result type is known", self.instance_name(function))).with_hint("write the type in place of `auto`"));
+                return Err(self
+                    .error(format!("`{}` is used before its result type is known", self.instance_name(function)))
+                    .with_hint("write the type in place of `auto`"));
             }
             (Some(pointer), _) if self.code.side == Side::Host => return Ok(pointer),
-            _ if self.code.is_unevaluated && (!is_auto || self.code.side == Side::Device) => return Ok(Value::from_bits(U64, 0)),
+            _ if self.code.is_unevaluated && (!is_auto || self.code.side == Side::Device) => {
+                return Ok(Value::from_bits(U64, 0));
+            }
             (_, Body::None | Body::Pure) if service_named(declared.name.last.text).is_none() => {
                 let hint = "add its definition, or the file that holds it";
-                return Err(self.error(format!("`{}` is declared, but never defined", self.instance_name(function))).with_hint(hint));
+                return Err(self
+                    .error(format!("`{}` is declared, but never defined", self.instance_name(function)))
+                    .with_hint(hint));
             }
-            _ if self.code.side == Side::Device => return Err(self.unsupported("pointers to functions in kernels, unless the function is known when compiling")),
+            _ if self.code.side == Side::Device => {
+                return Err(
+                    self.unsupported("pointers to functions in kernels, unless the function is known when compiling")
+                );
+            }
             _ => {}
         }
         if is_kernel {
@@ -58,7 +69,12 @@ impl<'t> Compiler<'t> {
     }
 
     /// Compiles a body of its own, with none of the state of the code that was being written.
-    fn in_new_body(&mut self, side: Side, frame: Frame<'t>, inside: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn in_new_body(
+        &mut self,
+        side: Side,
+        frame: Frame<'t>,
+        inside: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let number = self.next_body();
         let code = &mut self.code;
         let saved = Box::new((
@@ -77,7 +93,14 @@ impl<'t> Compiler<'t> {
     }
 
     /// Compiles a host function. An error in the library's code is given the place that used it.
-    pub(super) fn host_function(&mut self, id: FunctionId, name: &str, span: Span, frame: Frame<'t>, inside: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn host_function(
+        &mut self,
+        id: FunctionId,
+        name: &str,
+        span: Span,
+        frame: Frame<'t>,
+        inside: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let (used_at, outer) = (self.blamed_span(), self.builder.begin_function());
         let outer_use = self.blame(used_at);
         self.builder.span = span;
@@ -98,9 +121,12 @@ impl<'t> Compiler<'t> {
     pub(super) fn compile_function(&mut self, function: InstanceId, id: FunctionId) -> Result<()> {
         let (instance, name) = (self.instance(function).clone(), self.instance_name(function));
         self.host_function(id, &name, instance.source.name.last.span, self.frame_for(function, Exit::Return), |c| {
-            let this = instance.receiver.map(|record| c.received(Type::from(Kind::Record(record)).const_if(instance.source.prototype.is_const)));
+            let this = instance.receiver.map(|record| {
+                c.received(Type::from(Kind::Record(record)).const_if(instance.source.prototype.is_const))
+            });
             let passed: Vec<_> = instance.parameters.iter().map(|parameter| c.received(parameter.0)).collect();
-            c.code.frame.variadic_arguments = instance.source.prototype.is_variadic.then(|| c.builder.function_parameter(U64));
+            c.code.frame.variadic_arguments =
+                instance.source.prototype.is_variadic.then(|| c.builder.function_parameter(U64));
             c.declare_result(instance.result);
             if let Body::None = instance.source.body {
                 // A service is given a function only so that it can be pointed to.
@@ -129,11 +155,15 @@ impl<'t> Compiler<'t> {
         self.point_at(span);
         let outcome = self.in_new_body(Side::Device, self.frame_for(function, Exit::EndThread), |c| {
             c.check_kernel(function)?;
-            let passed = (0..).zip(&instance.parameters).map(|(index, parameter)| c.launch_parameter(index, parameter.0)).collect::<Result<Vec<_>>>()?;
+            let passed = (0..)
+                .zip(&instance.parameters)
+                .map(|(index, parameter)| c.launch_parameter(index, parameter.0))
+                .collect::<Result<Vec<_>>>()?;
             c.visit(instance.scope, |c| c.function_body(function, None, &passed))
         });
         match outcome {
             Ok(()) => {
+                self.point_at_end(function);
                 let name = self.spell_instance(instance.source.name.last.text, &instance.arguments.concat());
                 self.builder.end_kernel(id, &name, span, outer)
             }
@@ -148,17 +178,28 @@ impl<'t> Compiler<'t> {
     fn launch_parameter(&mut self, index: u32, ty: Type) -> Result<Operand> {
         if !ty.is_record() {
             let value = self.builder.launch_parameter(index, 0, ty.register().unwrap_or(U64));
-            return Ok(if ty.register().is_some() { self.value(ty, value) } else { self.at(value, self.without_reference(ty)) });
+            return Ok(if ty.register().is_some() {
+                self.value(ty, value)
+            } else {
+                self.at(value, self.without_reference(ty))
+            });
         }
         let (object, (size, align)) = (self.temporary(ty)?, self.measure(ty)?);
         if size > 4096 {
             return Err(self.unsupported("kernel parameters of more than 4,096 bytes"));
         }
         use crate::cuda::number::Number::{Unsigned, UnsignedChar, UnsignedLong};
-        let word = if align >= 8 { UnsignedLong } else if align == 4 { Unsigned } else { UnsignedChar };
+        let word = if align >= 8 {
+            UnsignedLong
+        } else if align == 4 {
+            Unsigned
+        } else {
+            UnsignedChar
+        };
         let size = if self.layout_says(ty, |layout| layout.is_empty)? { 0 } else { size };
         for offset in (0..size).step_by(word.scalar().size() as usize) {
-            let (value, part) = (self.builder.launch_parameter(index, offset, word.scalar()), self.part(object, word.into(), offset)?);
+            let (value, part) =
+                (self.builder.launch_parameter(index, offset, word.scalar()), self.part(object, word.into(), offset)?);
             self.write(part, self.value(word, value))?;
         }
         Ok(object)

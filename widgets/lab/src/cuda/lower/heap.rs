@@ -12,7 +12,11 @@ use crate::ir::{Binary, Value};
 impl<'t> Compiler<'t> {
     pub(super) fn allocation(&mut self, new: &'t New<'t>) -> Result<Operand> {
         let (span, ty) = (self.builder.span, self.type_named(&new.ty)?);
-        let count = new.count.as_ref().map(|count| self.expression(count).and_then(|count| self.read_integer(count))).transpose()?;
+        let count = new
+            .count
+            .as_ref()
+            .map(|count| self.expression(count).and_then(|count| self.read_integer(count)))
+            .transpose()?;
         let count = count.map(|count| self.builder.convert(count.1, U64));
         let place = new.placement.as_ref().map(|place| self.expression(place)).transpose()?;
         self.point_at(span);
@@ -22,7 +26,12 @@ impl<'t> Compiler<'t> {
             Some(place) => place,
             None => {
                 let bytes = count.map_or(size, |count| self.builder.binary(Binary::Multiply, count, size));
-                self.heap_call(ty, ["new", "new[]", "__lab_new"], self.value(Number::UnsignedLong, bytes), count.is_some())?
+                self.heap_call(
+                    ty,
+                    ["new", "new[]", "__lab_new"],
+                    self.value(Number::UnsignedLong, bytes),
+                    count.is_some(),
+                )?
             }
         };
         let pointer = self.read(memory)?;
@@ -34,18 +43,35 @@ impl<'t> Compiler<'t> {
     }
 
     /// Calls a class's own `operator new` or `operator delete`, or else the library's.
-    fn heap_call(&mut self, ty: Type, [single, array, library]: [&'t str; 3], argument: Operand, is_array: bool) -> Result<Operand> {
+    fn heap_call(
+        &mut self,
+        ty: Type,
+        [single, array, library]: [&'t str; 3],
+        argument: Operand,
+        is_array: bool,
+    ) -> Result<Operand> {
         if self.code.side == Side::Device && !self.code.is_unevaluated {
             return Err(self.unsupported("allocating memory in a kernel"));
         }
-        let own = ty.is_record().then(|| self.member_named(Entity::Type(ty), if is_array { array } else { single })).transpose()?;
+        let own = ty
+            .is_record()
+            .then(|| self.member_named(Entity::Type(ty), if is_array { array } else { single }))
+            .transpose()?;
         match own.flatten() {
-            Some(functions) => self.entity_operand(functions, single).and_then(|function| self.call_value(function, &[argument])),
+            Some(functions) => {
+                self.entity_operand(functions, single).and_then(|function| self.call_value(function, &[argument]))
+            }
             None => self.call_library(library, &[argument, self.integer(Number::Int, is_array.into())]),
         }
     }
 
-    fn initialise_elements(&mut self, start: Value, ty: Type, count: Value, initialiser: &'t Initialiser<'t>) -> Result<()> {
+    fn initialise_elements(
+        &mut self,
+        start: Value,
+        ty: Type,
+        count: Value,
+        initialiser: &'t Initialiser<'t>,
+    ) -> Result<()> {
         let is_default = matches!(initialiser, Initialiser::None);
         if is_default && !self.layout_says(ty, |layout| layout.needs_construction)? {
             return Ok(());
@@ -71,9 +97,12 @@ impl<'t> Compiler<'t> {
     }
 
     pub(super) fn deletion(&mut self, written: &'t Expression<'t>, is_array: bool) -> Result<Operand> {
-        let (span, operand) = (self.builder.span, self.expression(written).and_then(|operand| self.as_built_in(operand))?);
+        let (span, operand) =
+            (self.builder.span, self.expression(written).and_then(|operand| self.as_built_in(operand))?);
         self.point_at(span);
-        let ty = self.pointee(operand.ty).ok_or_else(|| self.error(format!("`delete` takes a pointer, but this is {}", self.described(operand.ty))))?;
+        let ty = self.pointee(operand.ty).ok_or_else(|| {
+            self.error(format!("`delete` takes a pointer, but this is {}", self.described(operand.ty)))
+        })?;
         let (pointer, untyped) = (self.read(operand)?, self.pointer_to(Kind::Void.into())?);
         let (address, is_set) = (self.value(untyped, pointer), self.builder.convert(pointer, Bool));
         let branch = self.builder.begin_if(is_set);

@@ -4,7 +4,7 @@ use super::{Category, Operand, Place};
 use crate::cuda::compiler::Compiler;
 use crate::cuda::meaning::{Field, Kind, Receiver, Type};
 use crate::cuda::number::Number;
-use crate::cuda::tree::{Initialiser};
+use crate::cuda::tree::Initialiser;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{U8, U32};
 use crate::ir::{Binary, Value};
@@ -82,7 +82,11 @@ impl<'t> Compiler<'t> {
             (Kind::Array(..), _) => self.fill_whole(target, &items),
             (Kind::Record(record), _) if self.is_aggregate(record)? => self.fill_whole(target, &items),
             (Kind::Record(record), [_, ..]) => match self.list_constructor(record, list)? {
-                Some(constructor) => self.run_constructor(constructor, target, &[self.operand(Kind::List(list), Place::Nowhere, Category::Temporary)]),
+                Some(constructor) => self.run_constructor(
+                    constructor,
+                    target,
+                    &[self.operand(Kind::List(list), Place::Nowhere, Category::Temporary)],
+                ),
                 None => self.construct(target, &self.list_items(list)),
             },
             _ => self.construct(target, &self.list_items(list)),
@@ -90,21 +94,26 @@ impl<'t> Compiler<'t> {
     }
 
     fn is_text_for(&self, array: Operand, value: Operand) -> bool {
-        matches!(value.place, Place::Text(_)) && self.pointee(array.ty).and_then(Type::register).is_some_and(|scalar| scalar.size() == 1)
+        matches!(value.place, Place::Text(_))
+            && self.pointee(array.ty).and_then(Type::register).is_some_and(|scalar| scalar.size() == 1)
     }
 
     /// Points a `std::initializer_list` at a temporary array of its items.
     fn initialise_list_object(&mut self, target: Operand, element: Type, items: Items<'_, 't>) -> Result<()> {
         let first = match items.len() {
             0 => self.value(Kind::Null, Value::from_bits(crate::ir::Scalar::U64, 0)),
-            length => self.array_of(element, length as u32).and_then(|ty| self.make(ty, |c, array| c.fill_whole(array, items)))?,
+            length => self
+                .array_of(element, length as u32)
+                .and_then(|ty| self.make(ty, |c, array| c.fill_whole(array, items)))?,
         };
         self.fill_whole(target, &[(None, first), (None, self.integer(Number::UnsignedLong, items.len() as i64))])
     }
 
     fn initialise_from_text(&mut self, target: Operand, text: u32) -> Result<()> {
         let bytes = self.code.texts[text as usize];
-        if !self.is_text_for(target, Operand { place: Place::Text(text), ..target }) || bytes.len() >= self.size_of(target.ty)? as usize {
+        if !self.is_text_for(target, Operand { place: Place::Text(text), ..target })
+            || bytes.len() >= self.size_of(target.ty)? as usize
+        {
             return Err(self.error(format!("this string does not fit in {}", self.described(target.ty))));
         }
         let items: Vec<_> = bytes.iter().map(|&byte| (None, self.integer(Number::Char, byte.into()))).collect();
@@ -116,7 +125,9 @@ impl<'t> Compiler<'t> {
         let Some(&(designator, extra)) = items.first() else { return Ok(()) };
         self.point_at(extra.span);
         Err(match designator {
-            Some(name) => self.error(format!("{} has no field `{name}` after those already named", self.described(target.ty))),
+            Some(name) => {
+                self.error(format!("{} has no field `{name}` after those already named", self.described(target.ty)))
+            }
             None => self.error(format!("there are too many values for {}", self.described(target.ty))),
         })
     }
@@ -138,7 +149,9 @@ impl<'t> Compiler<'t> {
         let layout = self.layout(record)?;
         let named = |field: &Field| items.first().is_some_and(|item| item.0 == Some(field.name));
         let chosen = layout.parts.iter().find(|field| field.is_alternative && named(field));
-        for field in chosen.into_iter().chain(layout.parts.iter().filter(|field| !field.is_alternative && chosen.is_none())) {
+        for field in
+            chosen.into_iter().chain(layout.parts.iter().filter(|field| !field.is_alternative && chosen.is_none()))
+        {
             match items.first() {
                 Some(&(designator, _)) if designator.is_none_or(|name| name == field.name) => {
                     let part = self.part(target, field.ty, field.offset)?;
@@ -204,7 +217,12 @@ impl<'t> Compiler<'t> {
     }
 
     /// Writes code that runs `body` for each innermost element of an array, with the element's index.
-    pub(super) fn for_each_element(&mut self, array: Operand, is_backwards: bool, body: &mut dyn FnMut(&mut Self, Operand, Value) -> Result<()>) -> Result<()> {
+    pub(super) fn for_each_element(
+        &mut self,
+        array: Operand,
+        is_backwards: bool,
+        body: &mut dyn FnMut(&mut Self, Operand, Value) -> Result<()>,
+    ) -> Result<()> {
         let element = self.axes(array.ty).0;
         let (start, size) = (self.address(array)?, self.size_of(element)?);
         let count = Value::from_bits(U32, (self.size_of(array.ty)? / size).into());

@@ -1,7 +1,7 @@
 //! The body of a function, inlined or not, and its `return` statements.
 
-use super::{Category, Operand, Place};
 use super::statements::Jumps;
+use super::{Category, Operand, Place};
 use crate::cuda::compiler::{Compiler, address_of};
 use crate::cuda::meaning::{Entity, InstanceId, Kind, Scope, Type};
 use crate::cuda::tree::{Body, CONSTRUCTOR, Expression, Form, Function, StatementForm, TypeForm};
@@ -71,14 +71,27 @@ impl Default for Frame<'_> {
 impl<'t> Compiler<'t> {
     pub(super) fn frame_for(&self, function: InstanceId, exit: Exit) -> Frame<'t> {
         let (instance, cleanups) = (self.instance(function), self.code.cleanups.len());
-        Frame { instance: Some(function), is_built_in: instance.source.is_built_in(), returns: instance.result, exit, cleanups, ..Frame::default() }
+        Frame {
+            instance: Some(function),
+            is_built_in: instance.source.is_built_in(),
+            returns: instance.result,
+            exit,
+            cleanups,
+            ..Frame::default()
+        }
     }
 
-    pub(super) fn inline(&mut self, function: InstanceId, this: Option<Operand>, passed: &[Operand]) -> Result<Operand> {
+    pub(super) fn inline(
+        &mut self,
+        function: InstanceId,
+        this: Option<Operand>,
+        passed: &[Operand],
+    ) -> Result<Operand> {
         let (returns, name) = (self.instance(function).result, self.instance_name(function));
         let is_auto = self.has_auto(returns);
         if self.is_too_deep(function) && !is_auto {
-            self.builder.fail(FaultKind::Limit, &format!("calls `{name}` more deeply than the lab can follow: use a loop"));
+            self.builder
+                .fail(FaultKind::Limit, &format!("calls `{name}` more deeply than the lab can follow: use a loop"));
             return Ok(self.stand_in(returns));
         }
         let result = returns.is_record().then(|| self.temporary(returns)).transpose()?;
@@ -103,10 +116,20 @@ impl<'t> Compiler<'t> {
     }
 
     /// If `is_direct`, the only `return` has handed its operand over as it was.
-    fn inlined_result(&mut self, name: &str, returns: Type, result: Option<Operand>, is_direct: bool) -> Result<Operand> {
+    fn inlined_result(
+        &mut self,
+        name: &str,
+        returns: Type,
+        result: Option<Operand>,
+        is_direct: bool,
+    ) -> Result<Operand> {
         let Some(result) = result else {
             let is_void = returns.is_void() || self.has_auto(returns);
-            return if is_void { Ok(self.void()) } else { Err(self.error(format!("`{name}` must return {}", self.described(returns)))) };
+            return if is_void {
+                Ok(self.void())
+            } else {
+                Err(self.error(format!("`{name}` must return {}", self.described(returns))))
+            };
         };
         let place = match returns.kind {
             _ if returns.is_reference() && !is_direct => Place::Memory(self.read(result)?),
@@ -114,7 +137,11 @@ impl<'t> Compiler<'t> {
             _ if returns.is_reference() => result.place,
             _ => self.settle(result)?.place,
         };
-        Ok(Operand { place, reference: None, ..self.stand_in(if returns.is_reference() { returns } else { returns.unqualified() }) })
+        Ok(Operand {
+            place,
+            reference: None,
+            ..self.stand_in(if returns.is_reference() { returns } else { returns.unqualified() })
+        })
     }
 
     /// Recursion is inlined to a fixed depth, below which a call is a fault.
@@ -139,12 +166,19 @@ impl<'t> Compiler<'t> {
     }
 
     /// Compiles a function's body in the present frame, which has been made for it.
-    pub(super) fn function_body(&mut self, function: InstanceId, this: Option<Operand>, passed: &[Operand]) -> Result<()> {
+    pub(super) fn function_body(
+        &mut self,
+        function: InstanceId,
+        this: Option<Operand>,
+        passed: &[Operand],
+    ) -> Result<()> {
         let source = self.source_for_side(self.instance(function).source);
         let Body::Block(body) = &source.body else { return Ok(()) };
         self.with_cleanups(|c| {
             c.bind_everything(function, source, this, passed)?;
-            if let (CONSTRUCTOR, Some(object), Some(record)) = (source.name.last.text, this, c.instance(function).receiver) {
+            if let (CONSTRUCTOR, Some(object), Some(record)) =
+                (source.name.last.text, this, c.instance(function).receiver)
+            {
                 c.initialise_members(object, record, &source.initialisers, None)?;
             }
             if let StatementForm::Block(statements) = &body.form {
@@ -156,7 +190,13 @@ impl<'t> Compiler<'t> {
     }
 
     /// Binds what a body can name: a lambda's captures or `this`, and the parameters.
-    fn bind_everything(&mut self, function: InstanceId, source: &'t Function<'t>, this: Option<Operand>, passed: &[Operand]) -> Result<()> {
+    fn bind_everything(
+        &mut self,
+        function: InstanceId,
+        source: &'t Function<'t>,
+        this: Option<Operand>,
+        passed: &[Operand],
+    ) -> Result<()> {
         let instance = self.instance(function).clone();
         let owner = self.known.tables[self.known.items[instance.item].table].record();
         match (owner.filter(|&record| self.known.records[record as usize].closure.is_some()), this) {
@@ -187,7 +227,10 @@ impl<'t> Compiler<'t> {
         self.code.frame.returns = returns;
         // A local object that is returned by name moves to the result, as if it had been made there.
         let is_named = written.is_some_and(|written| matches!(written.form, Form::Name(_)));
-        let moved = self.owner_of(value).filter(|_| is_named && value.ty.kind == returns.kind).map(|index| (index, self.code.cleanups[index]));
+        let moved = self
+            .owner_of(value)
+            .filter(|_| is_named && value.ty.kind == returns.kind)
+            .map(|index| (index, self.code.cleanups[index]));
         let value = if moved.is_some() { Operand { category: Category::Temporary, ..value } } else { value };
         let value = self.leave_result(value)?;
         self.clean_up_to(self.code.frame.cleanups)?;
@@ -206,12 +249,16 @@ impl<'t> Compiler<'t> {
 
     /// The function's result type, which the first `return` settles if it was written as `auto`.
     fn deduced_result(&mut self, written: Option<&'t Expression<'t>>, value: Operand) -> Result<Type> {
-        let (declared, Some(function)) = (self.code.frame.returns, self.code.frame.instance) else { return Ok(self.code.frame.returns) };
+        let (declared, Some(function)) = (self.code.frame.returns, self.code.frame.instance) else {
+            return Ok(self.code.frame.returns);
+        };
         if !self.has_auto(declared) {
             return Ok(declared);
         }
         let returns = match (&self.instance(function).source.prototype.result.form, written) {
-            (TypeForm::DecltypeAuto, Some(written)) if value.category != Category::Temporary => self.declared_type_of(written)?,
+            (TypeForm::DecltypeAuto, Some(written)) if value.category != Category::Temporary => {
+                self.declared_type_of(written)?
+            }
             _ => self.deduce_auto(declared, value.ty, value.category == Category::Lvalue)?,
         };
         if matches!(self.code.frame.exit, Exit::Return) && !self.code.is_unevaluated {

@@ -18,11 +18,17 @@ enum Callee {
 /// Whether a function of the library is one `return`, and so is inlined in host code too.
 fn is_brief(function: &Function) -> bool {
     let Body::Block(block) = &function.body else { return false };
-    function.is_built_in() && matches!(&block.form, StatementForm::Block(statements) if matches!(&statements[..], [only] if matches!(&only.form, StatementForm::Return(Some(value)) if value.is_pure())))
+    function.is_built_in()
+        && matches!(&block.form, StatementForm::Block(statements) if matches!(&statements[..], [only] if matches!(&only.form, StatementForm::Return(Some(value)) if value.is_pure())))
 }
 
 impl<'t> Compiler<'t> {
-    pub(super) fn invoke(&mut self, function: InstanceId, object: Option<Operand>, arguments: &[Operand]) -> Result<Operand> {
+    pub(super) fn invoke(
+        &mut self,
+        function: InstanceId,
+        object: Option<Operand>,
+        arguments: &[Operand],
+    ) -> Result<Operand> {
         match self.virtual_entry(function)?.filter(|_| !self.code.is_unevaluated) {
             Some(entry) => {
                 let (this, passed) = (self.receiver(function, object)?, self.passed_arguments(function, arguments)?);
@@ -35,7 +41,12 @@ impl<'t> Compiler<'t> {
     }
 
     /// Like [`invoke`](Self::invoke), even if the function is virtual.
-    pub(super) fn invoke_directly(&mut self, function: InstanceId, object: Option<Operand>, arguments: &[Operand]) -> Result<Operand> {
+    pub(super) fn invoke_directly(
+        &mut self,
+        function: InstanceId,
+        object: Option<Operand>,
+        arguments: &[Operand],
+    ) -> Result<Operand> {
         let definition = self.definition(function)?;
         let source = self.instance(definition).source;
         self.check_callable(function, definition)?;
@@ -50,7 +61,11 @@ impl<'t> Compiler<'t> {
             _ if self.code.is_unevaluated && !self.has_auto(result) => Ok(self.stand_in(result)),
             (Body::Defaulted, _, Some(target), &[value]) => self.copy_parts(target, value, true).map(|()| target),
             (Body::Defaulted, ..) => Ok(self.void()),
-            (Body::Block(_), ..) if self.code.inlines() || (is_brief(source) && !self.code.calls.contains(&definition)) => self.inline(definition, this, &passed),
+            (Body::Block(_), ..)
+                if self.code.inlines() || (is_brief(source) && !self.code.calls.contains(&definition)) =>
+            {
+                self.inline(definition, this, &passed)
+            }
             (_, Some(service), ..) => {
                 if source.name.last.text == "printf" {
                     self.check_host_printf(arguments);
@@ -69,7 +84,9 @@ impl<'t> Compiler<'t> {
         match (name, self.known.tables[0].members.get_key_value(&*format!("__lab_kernel_{name}"))) {
             ("printf", _) => self.kernel_printf(arguments),
             (_, Some((&own, _))) => self.call_library(own, arguments),
-            ("malloc" | "free" | "__lab_new" | "__lab_delete", _) => Err(self.unsupported("allocating memory in a kernel")),
+            ("malloc" | "free" | "__lab_new" | "__lab_delete", _) => {
+                Err(self.unsupported("allocating memory in a kernel"))
+            }
             _ => {
                 let outermost = self.code.calls.iter().find(|&&call| self.instance(call).source.is_built_in());
                 let name = outermost.map_or(name.into(), |&call| self.instance_name(call));
@@ -82,16 +99,27 @@ impl<'t> Compiler<'t> {
     pub(super) fn check_callable(&mut self, function: InstanceId, definition: InstanceId) -> Result<()> {
         let (declared, source) = (self.instance(function).source, self.instance(definition).source);
         let has = |flag: fn(&Function) -> bool| flag(declared) || flag(source);
-        let is_lambda = self.known.tables[self.known.items[self.instance(function).item].table].record().is_some_and(|record| self.known.records[record as usize].closure.is_some());
-        let runs_anywhere = is_lambda || has(|it| it.is_built_in() || it.specifiers.is_constexpr || matches!(it.body, Body::Defaulted));
+        let is_lambda = self.known.tables[self.known.items[self.instance(function).item].table]
+            .record()
+            .is_some_and(|record| self.known.records[record as usize].closure.is_some());
+        let runs_anywhere =
+            is_lambda || has(|it| it.is_built_in() || it.specifiers.is_constexpr || matches!(it.body, Body::Defaulted));
         let (problem, hint) = match self.code.side {
             _ if has(|it| matches!(it.body, Body::Deleted)) => ("is deleted", "it is declared with `= delete`"),
-            _ if has(|it| it.specifiers.is_kernel) => ("is a kernel", "launch it from the host with `<<<grid, block>>>`"),
+            _ if has(|it| it.specifiers.is_kernel) => {
+                ("is a kernel", "launch it from the host with `<<<grid, block>>>`")
+            }
             _ if self.code.is_unevaluated => return Ok(()),
-            Side::Host if self.code.is_folding && (!runs_anywhere || matches!(source.body, Body::None)) => return Err(self.not_constant()),
+            Side::Host if self.code.is_folding && (!runs_anywhere || matches!(source.body, Body::None)) => {
+                return Err(self.not_constant());
+            }
             _ if runs_anywhere => return Ok(()),
-            Side::Device if !has(|it| it.specifiers.is_device) => ("is a host function", "mark it `__device__` to call it from a kernel"),
-            Side::Host if has(|it| it.specifiers.is_device) && !has(|it| it.specifiers.is_host) => ("is a device function", "mark it `__host__ __device__` to call it from the host"),
+            Side::Device if !has(|it| it.specifiers.is_device) => {
+                ("is a host function", "mark it `__device__` to call it from a kernel")
+            }
+            Side::Host if has(|it| it.specifiers.is_device) && !has(|it| it.specifiers.is_host) => {
+                ("is a device function", "mark it `__host__ __device__` to call it from the host")
+            }
             _ => return Ok(()),
         };
         Err(self.error(format!("`{}` {problem}", self.instance_name(function))).with_hint(hint))
@@ -102,9 +130,13 @@ impl<'t> Compiler<'t> {
         let instance = self.instance(function);
         let (Some(record), is_const) = (instance.receiver, instance.source.prototype.is_const) else { return Ok(None) };
         let name = self.instance_name(function);
-        let object = object.ok_or_else(|| self.error(format!("`{name}` belongs to an object, and there is none here")))?;
+        let object =
+            object.ok_or_else(|| self.error(format!("`{name}` belongs to an object, and there is none here")))?;
         if object.ty.is_const && !is_const && self.known.records[record as usize].closure.is_none() {
-            self.warn(&format!("`{name}` may change its object, which is `const`"), "put `const` after the function's parameters");
+            self.warn(
+                &format!("`{name}` may change its object, which is `const`"),
+                "put `const` after the function's parameters",
+            );
         }
         self.rebind(object, Type::from(Kind::Record(record)).const_if(is_const)).map(|object| Some(object.named()))
     }
@@ -119,7 +151,11 @@ impl<'t> Compiler<'t> {
             let argument = match (arguments.get(index), &written.default) {
                 (Some(&argument), _) => argument,
                 (None, Some(default)) => self.visit(instance.scope, |c| c.expression(default))?,
-                (None, None) => return self.check_count(&self.instance_name(function), arguments, instance.parameters.len()).map(|()| passed),
+                (None, None) => {
+                    return self
+                        .check_count(&self.instance_name(function), arguments, instance.parameters.len())
+                        .map(|()| passed);
+                }
             };
             passed.push(self.pass(argument, ty)?);
         }
@@ -141,16 +177,27 @@ impl<'t> Compiler<'t> {
         self.copy_object(copy, value).map(|()| copy)
     }
 
-    pub(super) fn call_pointer(&mut self, function: Operand, ty: &FunctionType, arguments: &[Operand]) -> Result<Operand> {
+    pub(super) fn call_pointer(
+        &mut self,
+        function: Operand,
+        ty: &FunctionType,
+        arguments: &[Operand],
+    ) -> Result<Operand> {
         let count = ty.parameters.len();
         self.check_count("this function", arguments, if ty.is_variadic { arguments.len().max(count) } else { count })?;
         if self.code.is_unevaluated {
             return Ok(self.stand_in(ty.result));
         }
         if self.code.inlines() {
-            return Err(self.unsupported("pointers to functions in kernels, unless the function is known when compiling"));
+            return Err(
+                self.unsupported("pointers to functions in kernels, unless the function is known when compiling")
+            );
         }
-        let mut passed = arguments.iter().zip(&ty.parameters).map(|(&argument, &ty)| self.pass(argument, ty)).collect::<Result<Vec<_>>>()?;
+        let mut passed = arguments
+            .iter()
+            .zip(&ty.parameters)
+            .map(|(&argument, &ty)| self.pass(argument, ty))
+            .collect::<Result<Vec<_>>>()?;
         passed.extend(&arguments[count..]);
         let callee = Callee::Pointer(self.read(function)?);
         self.host_call(callee, None, ty, &passed)
@@ -162,7 +209,13 @@ impl<'t> Compiler<'t> {
     }
 
     /// A host function takes `this`, its parameters, the address of any `...`, and then a place for a class that it returns.
-    fn host_call(&mut self, callee: Callee, this: Option<Operand>, ty: &FunctionType, passed: &[Operand]) -> Result<Operand> {
+    fn host_call(
+        &mut self,
+        callee: Callee,
+        this: Option<Operand>,
+        ty: &FunctionType,
+        passed: &[Operand],
+    ) -> Result<Operand> {
         let mut values = Vec::from_iter(this.map(|this| self.address(this)).transpose()?);
         for (&argument, &parameter) in passed.iter().zip(&ty.parameters) {
             values.push(self.as_register(argument, parameter)?);
@@ -179,7 +232,9 @@ impl<'t> Compiler<'t> {
         };
         match (object, value) {
             (Some(object), _) => self.own(object).map(|()| object),
-            (_, Some(pointer)) if ty.result.is_reference() => Ok(Operand { place: Place::Memory(pointer), reference: None, ..self.stand_in(ty.result) }),
+            (_, Some(pointer)) if ty.result.is_reference() => {
+                Ok(Operand { place: Place::Memory(pointer), reference: None, ..self.stand_in(ty.result) })
+            }
             (_, Some(value)) => Ok(self.value(ty.result.unqualified(), value)),
             _ => Ok(self.stand_in(ty.result)),
         }
@@ -188,13 +243,19 @@ impl<'t> Compiler<'t> {
     /// Puts what goes to a `...` in an array, eight bytes to a value.
     fn variadic_arguments(&mut self, arguments: &[Operand]) -> Result<Value> {
         let shape = [arguments.len() as u64];
-        let array = self.builder.array("the arguments after the format", crate::ir::Space::Local, U64.into(), &shape, 8)?.pointer;
+        let array = self
+            .builder
+            .array("the arguments after the format", crate::ir::Space::Local, U64.into(), &shape, 8)?
+            .pointer;
         for (index, &argument) in arguments.iter().enumerate() {
             if argument.ty.is_record() {
-                return Err(self.error(format!("{} cannot be passed to `...`", self.described(argument.ty))).with_hint("pass a number or a pointer, such as `.c_str()`"));
+                return Err(self
+                    .error(format!("{} cannot be passed to `...`", self.described(argument.ty)))
+                    .with_hint("pass a number or a pointer, such as `.c_str()`"));
             }
             let value = self.single_function(argument).and_then(|argument| self.read(argument))?;
-            let value = self.builder.convert(value, if argument.ty.number().is_some_and(Number::is_float) { F64 } else { I64 });
+            let value =
+                self.builder.convert(value, if argument.ty.number().is_some_and(Number::is_float) { F64 } else { I64 });
             let slot = self.builder.offset(array, Value::integer(I64, index as i64), 8);
             self.builder.store(slot, value);
         }
@@ -212,12 +273,18 @@ impl<'t> Compiler<'t> {
 
     /// What a local name gives, if the present function body can reach it.
     pub fn reachable_local(&mut self, name: &str, entity: Entity, body: u32) -> Result<Entity> {
-        let (Entity::Value(operand) | Entity::Uncaptured(operand) | Entity::Constexpr(operand, _)) = entity else { return Ok(entity) };
+        let (Entity::Value(operand) | Entity::Uncaptured(operand) | Entity::Constexpr(operand, _)) = entity else {
+            return Ok(entity);
+        };
         match entity {
             _ if body == self.code.body || self.is_static(operand) => Ok(entity),
             Entity::Constexpr(_, index) => self.constexpr_object(index).map(Entity::Value),
-            _ if self.code.is_unevaluated => Ok(Entity::Value(Operand { category: operand.category, ..self.stand_in(operand.ty) })),
-            _ => Err(self.error(format!("`{name}` belongs to the function around this one")).with_hint("capture it, or pass it as an argument")),
+            _ if self.code.is_unevaluated => {
+                Ok(Entity::Value(Operand { category: operand.category, ..self.stand_in(operand.ty) }))
+            }
+            _ => Err(self
+                .error(format!("`{name}` belongs to the function around this one"))
+                .with_hint("capture it, or pass it as an argument")),
         }
     }
 }

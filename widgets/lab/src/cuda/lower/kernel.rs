@@ -1,7 +1,7 @@
 //! One kernel compiled alone, whose parameters take the launch's arguments by name.
 
-use super::inline::Exit;
 use super::Operand;
+use super::inline::Exit;
 use crate::cuda::compiler::Compiler;
 use crate::cuda::meaning::{Entity, InstanceId, Item, ItemId, ItemKind, Kind, Type};
 use crate::cuda::number::Number;
@@ -9,6 +9,7 @@ use crate::cuda::tree::Name;
 use crate::diagnostic::Result;
 use crate::ir::{Scalar, View};
 use crate::launch::Input;
+use crate::source::Span;
 
 fn is_kernel(item: &Item) -> bool {
     match item.kind {
@@ -28,11 +29,15 @@ impl<'t> Compiler<'t> {
             }
         }
         let is_shared = |name| firsts.iter().filter(|(_, item)| item.name == name).count() > 1;
-        firsts.iter().map(|&(id, item)| (if is_shared(item.name) { self.qualified_name(id) } else { item.name.into() }, id)).collect()
+        firsts
+            .iter()
+            .map(|&(id, item)| (if is_shared(item.name) { self.qualified_name(id) } else { item.name.into() }, id))
+            .collect()
     }
 
     /// Compiles the kernel that an item declares, with the template arguments of the name that it was chosen by.
-    pub fn lone_kernel(&mut self, first: ItemId, chosen: Option<&'t Name<'t>>) -> Result<()> {
+    /// Gives the place of its name.
+    pub fn lone_kernel(&mut self, first: ItemId, chosen: Option<&'t Name<'t>>) -> Result<Span> {
         if let Some(function) = self.known.items[first].function() {
             self.point_at(function.name.last.span);
         }
@@ -42,7 +47,10 @@ impl<'t> Compiler<'t> {
         let (mut fitting, mut failure) = (Vec::new(), self.error("the kernel's template is not declared"));
         for item in self.namesakes(first)? {
             if is_kernel(&self.known.items[item]) && !self.known.items[item].is_specialisation() {
-                match self.attempt(|c| c.instance_for_call(item, Some(&explicit), &[]).and_then(|instance| Ok((instance, c.definition(instance)?)))) {
+                match self.attempt(|c| {
+                    c.instance_for_call(item, Some(&explicit), &[])
+                        .and_then(|instance| Ok((instance, c.definition(instance)?)))
+                }) {
                     Ok(found) => fitting.push(found),
                     Err(error) => failure = error,
                 }
@@ -57,8 +65,15 @@ impl<'t> Compiler<'t> {
         let passed = self.lone_parameters(declared, definition)?;
         self.visit(self.instance(definition).scope, |c| c.function_body(definition, None, &passed))?;
         self.check_assertions();
-        self.builder.span = span;
-        Ok(())
+        self.point_at_end(definition);
+        Ok(span)
+    }
+
+    /// The instruction that ends a kernel counts for its closing brace.
+    pub(super) fn point_at_end(&mut self, kernel: InstanceId) {
+        if let crate::cuda::tree::Body::Block(body) = &self.instance(kernel).source.body {
+            self.point_at(body.span);
+        }
     }
 
     pub(super) fn check_kernel(&mut self, kernel: InstanceId) -> Result<()> {
@@ -66,18 +81,25 @@ impl<'t> Compiler<'t> {
         match (instance.source.specifiers.unsupported, &instance.source.body) {
             (Some(feature), _) => Err(self.unsupported(feature)),
             (_, crate::cuda::tree::Body::None) => Err(self.error("this kernel is declared, but never defined")),
-            _ if !instance.result.is_void() => Err(self.error("a kernel must return `void`").with_hint("write its results to a buffer")),
+            _ if !instance.result.is_void() => {
+                Err(self.error("a kernel must return `void`").with_hint("write its results to a buffer"))
+            }
             _ => Ok(()),
         }
     }
 
     /// Warns of the reader's assertions outside any function that fail.
     pub(super) fn check_assertions(&mut self) {
-        for (assertion, scope) in self.known.assertions.clone().into_iter().filter(|(assertion, _)| assertion.span.line > 0) {
+        for (assertion, scope) in
+            self.known.assertions.clone().into_iter().filter(|(assertion, _)| assertion.span.line > 0)
+        {
             let holds = self.attempt(|c| c.visit(scope, |c| c.constant(&assertion.condition)));
             if holds.is_ok_and(|holds| holds.constant() == Some(0)) {
                 self.point_at(assertion.span);
-                self.warn("this assertion fails", if assertion.reason.is_empty() { "mend what it tests" } else { &assertion.reason });
+                self.warn(
+                    "this assertion fails",
+                    if assertion.reason.is_empty() { "mend what it tests" } else { &assertion.reason },
+                );
             }
         }
     }
@@ -89,7 +111,10 @@ impl<'t> Compiler<'t> {
             let name = if written.pack.is_some() { format!("{}{index}", written.name) } else { written.name.into() };
             let default = declared.parameters.get(index).and_then(|parameter| parameter.1.default.as_ref());
             passed.push(match default.filter(|_| self.builder.argument(&name).is_none()) {
-                Some(default) => self.visit(declared.scope, |c| c.expression(default)).and_then(|value| self.convert(value, ty)).and_then(|value| self.settle(value))?,
+                Some(default) => self
+                    .visit(declared.scope, |c| c.expression(default))
+                    .and_then(|value| self.convert(value, ty))
+                    .and_then(|value| self.settle(value))?,
                 // Nothing can name a parameter that has no name.
                 None if written.name.is_empty() => self.make(ty, |c, object| c.initialise_as_empty(object))?,
                 None => self.named_parameter(&name, ty)?,
@@ -111,22 +136,39 @@ impl<'t> Compiler<'t> {
                 }
                 let layout = self.layout(record)?;
                 // A library type that wraps one number, such as `at::Half`, takes it under the parameter's own name.
-                let is_wrapper = layout.parts.len() == 1 && self.known.records[record as usize].is_built_in() && self.known.records[record as usize].outer != crate::cuda::meaning::Scope::GLOBAL;
+                let is_wrapper = layout.parts.len() == 1
+                    && self.known.records[record as usize].is_built_in()
+                    && self.known.records[record as usize].outer != crate::cuda::meaning::Scope::GLOBAL;
                 for field in layout.parts.iter().filter(|field| !field.is_alternative) {
-                    let name = if field.name.is_empty() || is_wrapper { name.into() } else { format!("{name}.{}", field.name) };
-                    let (value, part) = (self.nested(|c| c.named_parameter(&name, field.ty))?, self.part(object, field.ty, field.offset)?);
+                    let name = if field.name.is_empty() || is_wrapper {
+                        name.into()
+                    } else {
+                        format!("{name}.{}", field.name)
+                    };
+                    let (value, part) = (
+                        self.nested(|c| c.named_parameter(&name, field.ty))?,
+                        self.part(object, field.ty, field.offset)?,
+                    );
                     self.write(part, value)?;
                 }
                 return Ok(object);
             }
-            _ => return Err(self.unsupported(&format!("{} as a lone kernel's parameter", self.described(ty))).with_hint("pass a pointer, or write a `main`")),
+            _ => {
+                return Err(self
+                    .unsupported(&format!("{} as a lone kernel's parameter", self.described(ty)))
+                    .with_hint("pass a pointer, or write a `main`"));
+            }
         };
         Ok(self.value(ty, value))
     }
 
     fn buffer_parameter(&mut self, name: &str, element: Type) -> Result<View> {
         let element = match (element.kind, self.builder.argument(name)) {
-            (Kind::Pointer(_), _) => return Err(self.unsupported("buffers of pointers as a lone kernel's arguments").with_hint("write a `main`")),
+            (Kind::Pointer(_), _) => {
+                return Err(self
+                    .unsupported("buffers of pointers as a lone kernel's arguments")
+                    .with_hint("write a `main`"));
+            }
             (Kind::Void, Some(&Input::Buffer { element: Some(scalar), .. })) => scalar.into(),
             (Kind::Void, _) => Scalar::U8.into(),
             _ => self.element(element)?,
@@ -137,16 +179,26 @@ impl<'t> Compiler<'t> {
     /// One of PyTorch's packed accessors takes its sizes and strides from the shape of its buffer.
     fn accessor_parameter(&mut self, name: &str, accessor: Operand, element: Type) -> Result<()> {
         let (view, pointer) = (self.buffer_parameter(name, element)?, self.pointer_to(element)?);
-        let Some(Entity::Value(rank)) = self.member_named(Entity::Type(accessor.ty), "__lab_rank")? else { return Ok(()) };
+        let Some(Entity::Value(rank)) = self.member_named(Entity::Type(accessor.ty), "__lab_rank")? else {
+            return Ok(());
+        };
         let rank = rank.constant().unwrap_or(0) as usize;
         if view.shape.len() != rank && self.builder.argument(name).is_some() {
             let example = vec!["8"; rank.min(8)].join("x");
-            return Err(self.error(format!("`{name}` has {rank} axes")).with_hint(format!("give its buffer a shape, such as {name}=iota:{example}")));
+            return Err(self
+                .error(format!("`{name}` has {rank} axes"))
+                .with_hint(format!("give its buffer a shape, such as {name}=iota:{example}")));
         }
         self.call_method(accessor.named(), "__lab_set_data", &[self.value(pointer, view.pointer)])?;
         let mut stride = 1_i64;
-        for (axis, size) in view.shape.iter().map(|size| size.constant().unwrap_or(0) as i64).enumerate().take(rank).rev() {
-            let values = [self.integer(Number::Int, axis as i64), self.integer(Number::Long, size), self.integer(Number::Long, stride)];
+        for (axis, size) in
+            view.shape.iter().map(|size| size.constant().unwrap_or(0) as i64).enumerate().take(rank).rev()
+        {
+            let values = [
+                self.integer(Number::Int, axis as i64),
+                self.integer(Number::Long, size),
+                self.integer(Number::Long, stride),
+            ];
             self.call_method(accessor.named(), "__lab_set_axis", &values)?;
             stride = stride.saturating_mul(size);
         }

@@ -10,15 +10,23 @@ use crate::ir::Scalar::{I64, U64};
 use crate::ir::Value;
 
 impl<'t> Compiler<'t> {
-    pub(super) fn launch(&mut self, kernel: &'t Expression<'t>, configuration: &'t [Expression<'t>], written: &'t [Expression<'t>]) -> Result<Operand> {
+    pub(super) fn launch(
+        &mut self,
+        kernel: &'t Expression<'t>,
+        configuration: &'t [Expression<'t>],
+        written: &'t [Expression<'t>],
+    ) -> Result<Operand> {
         let span = self.builder.span;
         if self.code.side == Side::Device {
             return Err(self.unsupported("launching one kernel from another"));
         }
-        let (kernel, mut configuration, arguments) = (self.expression(kernel)?, self.arguments(configuration)?, self.arguments(written)?);
+        let (kernel, mut configuration, arguments) =
+            (self.expression(kernel)?, self.arguments(configuration)?, self.arguments(written)?);
         self.point_at(span);
         if !(2..=4).contains(&configuration.len()) {
-            return Err(self.error("a launch takes a grid and a block, and may take shared bytes and a stream").with_hint("write `kernel<<<grid, block>>>(arguments)`"));
+            return Err(self
+                .error("a launch takes a grid and a block, and may take shared bytes and a stream")
+                .with_hint("write `kernel<<<grid, block>>>(arguments)`"));
         }
         configuration.resize(4, self.integer(Number::Int, 0));
         let (pointer, values) = self.kernel_and_arguments(kernel, &arguments)?;
@@ -31,7 +39,10 @@ impl<'t> Compiler<'t> {
         }
         let dimensions = self.library_type("dim3")?;
         let (grid, block) = (self.convert(configuration[0], dimensions)?, self.convert(configuration[1], dimensions)?);
-        self.call_library("__lab_launch", &[self.value(untyped, pointer), grid, block, table, configuration[2], configuration[3]])?;
+        self.call_library(
+            "__lab_launch",
+            &[self.value(untyped, pointer), grid, block, table, configuration[2], configuration[3]],
+        )?;
         Ok(self.void())
     }
 
@@ -46,13 +57,23 @@ impl<'t> Compiler<'t> {
             (Some(instance), _) => {
                 let definition = self.definition(instance)?;
                 if ![instance, definition].iter().any(|&it| self.instance(it).source.specifiers.is_kernel) {
-                    return Err(self.error(format!("`{}` is not a kernel", self.instance_name(instance))).with_hint("mark it `__global__`"));
+                    return Err(self
+                        .error(format!("`{}` is not a kernel", self.instance_name(instance)))
+                        .with_hint("mark it `__global__`"));
                 }
-                (self.function_pointer(instance)?, self.instance(instance).function_type().parameters, self.passed_arguments(instance, arguments)?)
+                (
+                    self.function_pointer(instance)?,
+                    self.instance(instance).function_type().parameters,
+                    self.passed_arguments(instance, arguments)?,
+                )
             }
             (None, Some(ty)) => {
                 self.check_count("this kernel", arguments, ty.parameters.len())?;
-                let passed = arguments.iter().zip(&ty.parameters).map(|(&argument, &ty)| self.convert(argument, ty)).collect::<Result<_>>()?;
+                let passed = arguments
+                    .iter()
+                    .zip(&ty.parameters)
+                    .map(|(&argument, &ty)| self.convert(argument, ty))
+                    .collect::<Result<_>>()?;
                 (self.read(kernel)?, ty.parameters, passed)
             }
             (None, None) => return Err(self.error(format!("{} is not a kernel", self.described(kernel.ty)))),

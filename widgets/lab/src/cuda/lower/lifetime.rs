@@ -136,7 +136,9 @@ impl<'t> Compiler<'t> {
 
     /// Marks a kernel's fresh local memory as holding nothing yet.
     pub(super) fn forget(&mut self, object: Operand, name: &str) -> Result<()> {
-        if let (Place::Memory(pointer), Side::Device, false) = (object.place, self.code.side, self.layout_says(object.ty, |layout| layout.is_empty)?) {
+        if let (Place::Memory(pointer), Side::Device, false) =
+            (object.place, self.code.side, self.layout_says(object.ty, |layout| layout.is_empty)?)
+        {
             let size = self.size_of(object.ty)?;
             self.builder.forget(pointer, size, name);
         }

@@ -48,7 +48,12 @@ impl<'t> Compiler<'t> {
         Ok(())
     }
 
-    pub(super) fn range_for(&mut self, declaration: &'t Declaration<'t>, range: &'t Expression<'t>, body: &'t Statement<'t>) -> Result<()> {
+    pub(super) fn range_for(
+        &mut self,
+        declaration: &'t Declaration<'t>,
+        range: &'t Expression<'t>,
+        body: &'t Statement<'t>,
+    ) -> Result<()> {
         let (span, operand) = (self.builder.span, self.expression(range)?);
         self.point_at(span);
         let [first, end] = self.ends_of(operand)?;
@@ -80,7 +85,9 @@ impl<'t> Compiler<'t> {
         }
         let range = Operand { category: Category::Lvalue, ..range };
         match range.ty.kind {
-            Kind::Array(_, length @ 1..) => Ok([self.settle(range)?, self.combine("+", range, self.integer(Number::Long, length.into()))?]),
+            Kind::Array(_, length @ 1..) => {
+                Ok([self.settle(range)?, self.combine("+", range, self.integer(Number::Long, length.into()))?])
+            }
             Kind::Record(_) => Ok([self.call_method(range, "begin", &[])?, self.call_method(range, "end", &[])?]),
             _ => Err(self.error(format!("a range-based `for` cannot go through {}", self.described(range.ty)))),
         }
@@ -89,7 +96,9 @@ impl<'t> Compiler<'t> {
     fn range_variable(&mut self, declaration: &'t Declaration<'t>, element: Operand) -> Result<()> {
         let (Declaration::Variable(variable) | Declaration::Bindings(_, variable)) = declaration else { return Ok(()) };
         let name = variable.name.last.text;
-        let ty = self.type_named(&variable.ty).and_then(|ty| self.deduce_auto(ty, element.ty, element.category == Category::Lvalue))?;
+        let ty = self
+            .type_named(&variable.ty)
+            .and_then(|ty| self.deduce_auto(ty, element.ty, element.category == Category::Lvalue))?;
         let operand = self.variable_from(name, address_of(&**variable), ty, element)?;
         match declaration {
             Declaration::Bindings(names, _) => self.bind_parts(names, operand),

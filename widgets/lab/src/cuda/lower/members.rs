@@ -35,7 +35,9 @@ impl<'t> Compiler<'t> {
             return Ok(pointer);
         }
         let Some(ty) = self.pointee(pointer.ty).filter(|ty| !ty.is_void()) else {
-            return Err(self.error(format!("expected a pointer to something, but this is {}", self.described(pointer.ty))));
+            return Err(
+                self.error(format!("expected a pointer to something, but this is {}", self.described(pointer.ty)))
+            );
         };
         self.read(pointer).map(|address| self.at(address, ty))
     }
@@ -46,7 +48,8 @@ impl<'t> Compiler<'t> {
         let (object, field) = (self.rebind(object, class)?, self.field_named(record, name)?);
         let field = field.ok_or_else(|| self.no_member(class, name))?;
         let is_mutable = field.source.is_some_and(|source| source.specifiers.is_mutable);
-        let part = self.part(object, field.ty.qualified(class.is_const && !is_mutable, class.is_volatile), field.offset)?;
+        let part =
+            self.part(object, field.ty.qualified(class.is_const && !is_mutable, class.is_volatile), field.offset)?;
         self.through_reference(part)
     }
 
@@ -69,7 +72,9 @@ impl<'t> Compiler<'t> {
             object = next;
         }
         match object.ty.is_record() {
-            true => Err(self.error(format!("this is {}, and no pointer", self.described(object.ty))).with_hint("use `.` in place of `->`")),
+            true => Err(self
+                .error(format!("this is {}, and no pointer", self.described(object.ty)))
+                .with_hint("use `.` in place of `->`")),
             false => self.dereference(object),
         }
     }
@@ -79,7 +84,11 @@ impl<'t> Compiler<'t> {
         let text = name.last.text;
         if !object.ty.is_record() {
             let error = self.error(format!("{} has no member `{text}`", self.described(object.ty)));
-            return Err(if self.pointee(object.ty).is_some_and(Type::is_record) { error.with_hint("use `->` in place of `.`") } else { error });
+            return Err(if self.pointee(object.ty).is_some_and(Type::is_record) {
+                error.with_hint("use `->` in place of `.`")
+            } else {
+                error
+            });
         }
         if name.is_qualified() {
             return self.resolve(name, Wanted::Any);
@@ -88,7 +97,12 @@ impl<'t> Compiler<'t> {
         found.ok_or_else(|| self.no_member(object.ty, text)).and_then(|entity| self.apply_arguments(entity, &name.last))
     }
 
-    pub(super) fn member(&mut self, written: &'t Expression<'t>, is_arrow: bool, name: &'t Name<'t>) -> Result<Operand> {
+    pub(super) fn member(
+        &mut self,
+        written: &'t Expression<'t>,
+        is_arrow: bool,
+        name: &'t Name<'t>,
+    ) -> Result<Operand> {
         // `threadIdx.x` is a register, and needs no struct.
         if let Form::Name(vector) = &written.form
             && let Some(special) = vector.as_word().and_then(coordinates)
@@ -118,7 +132,11 @@ impl<'t> Compiler<'t> {
             return Ok(result);
         }
         let base = self.as_built_in(base)?;
-        let (base, index) = if self.pointee(index.ty).is_some() && self.pointee(base.ty).is_none() { (index, base) } else { (base, index) };
+        let (base, index) = if self.pointee(index.ty).is_some() && self.pointee(base.ty).is_none() {
+            (index, base)
+        } else {
+            (base, index)
+        };
         let Some(element) = self.pointee(base.ty) else {
             return Err(self.error(format!("{} cannot be indexed", self.described(base.ty))));
         };

@@ -19,20 +19,32 @@ impl<'t> Compiler<'t> {
             Some(constructor) => self.run_constructor(constructor, target, &[]),
             None => {
                 if !self.own_functions(record, crate::cuda::tree::CONSTRUCTOR)?.is_empty() {
-                    self.warn(&format!("{} has no constructor that takes no arguments", self.described(target.ty)), "give it arguments");
+                    self.warn(
+                        &format!("{} has no constructor that takes no arguments", self.described(target.ty)),
+                        "give it arguments",
+                    );
                 }
                 self.initialise_members(target, record, &[], None)
             }
         }
     }
 
-    pub(super) fn run_constructor(&mut self, constructor: InstanceId, target: Operand, arguments: &[Operand]) -> Result<()> {
+    pub(super) fn run_constructor(
+        &mut self,
+        constructor: InstanceId,
+        target: Operand,
+        arguments: &[Operand],
+    ) -> Result<()> {
         let (target, instance) = (target.with_type(target.ty.unqualified()).named(), self.instance(constructor));
         let (Some(record), Some(owner)) = (target.ty.record(), instance.receiver) else { return Ok(()) };
         let definition = self.definition(constructor)?;
         match (&self.instance(definition).source.body, arguments) {
-            (Body::Defaulted, &[source]) if owner == record => self.convert(source, target.ty).and_then(|source| self.copy_parts(target, source, false)),
-            (Body::Defaulted, _) if owner == record || arguments.is_empty() => self.initialise_members(target, record, &[], None),
+            (Body::Defaulted, &[source]) if owner == record => {
+                self.convert(source, target.ty).and_then(|source| self.copy_parts(target, source, false))
+            }
+            (Body::Defaulted, _) if owner == record || arguments.is_empty() => {
+                self.initialise_members(target, record, &[], None)
+            }
             _ if owner == record => self.invoke_directly(constructor, Some(target), arguments).map(drop),
             _ => {
                 // The constructor is inherited, so it makes only the base.
@@ -51,7 +63,14 @@ impl<'t> Compiler<'t> {
             return self.write(target, source);
         }
         let copies = self.layout_says(target.ty, |layout| layout.needs_copying)?;
-        match target.ty.record().filter(|_| copies).map(|record| self.constructor(record, &[source], true, false)).transpose()?.flatten() {
+        match target
+            .ty
+            .record()
+            .filter(|_| copies)
+            .map(|record| self.constructor(record, &[source], true, false))
+            .transpose()?
+            .flatten()
+        {
             Some(constructor) => self.run_constructor(constructor, target, &[source]),
             None => self.copy_parts(target, source, false),
         }
@@ -60,7 +79,8 @@ impl<'t> Compiler<'t> {
     /// Assigns one object of a class to another.
     pub(super) fn assign_object(&mut self, target: Operand, source: Operand) -> Result<()> {
         if let Some(record) = target.ty.record() {
-            let set = Overloads { name: "=", items: self.own_functions(record, "=")?, explicit: None, sees_builtins: false };
+            let set =
+                Overloads { name: "=", items: self.own_functions(record, "=")?, explicit: None, sees_builtins: false };
             let candidates = self.candidates(&set, Receiver::Object(target), &[source], false)?.0;
             if let Some(best) = self.best(candidates) {
                 return self.invoke(best.instance, Some(target), &[source]).map(drop);
@@ -79,7 +99,10 @@ impl<'t> Compiler<'t> {
             Kind::Record(_) if is_assignment => c.nested(|c| c.assign_object(to, from)),
             Kind::Record(_) => c.nested(|c| c.copy_object(to, from)),
             Kind::Array(..) => c.nested(|c| c.copy_parts(to, from, is_assignment)),
-            _ if to.ty.is_reference() => c.write(to.with_type(crate::cuda::number::Number::Long.into()), from.with_type(crate::cuda::number::Number::Long.into())),
+            _ if to.ty.is_reference() => c.write(
+                to.with_type(crate::cuda::number::Number::Long.into()),
+                from.with_type(crate::cuda::number::Number::Long.into()),
+            ),
             _ => c.write(to, from),
         };
         let Some(record) = target.ty.record() else {
@@ -100,7 +123,13 @@ impl<'t> Compiler<'t> {
 
     /// Initialises the parts of an object from a constructor's list, and the others by their defaults. The base `made`
     /// has been seen to already.
-    pub(super) fn initialise_members(&mut self, object: Operand, record: RecordId, listed: &'t [(Name<'t>, Initialiser<'t>)], made: Option<RecordId>) -> Result<()> {
+    pub(super) fn initialise_members(
+        &mut self,
+        object: Operand,
+        record: RecordId,
+        listed: &'t [(Name<'t>, Initialiser<'t>)],
+        made: Option<RecordId>,
+    ) -> Result<()> {
         let mut targets = Vec::new();
         for (name, initialiser) in listed {
             let target = self.listed_target(record, name)?;
@@ -118,7 +147,12 @@ impl<'t> Compiler<'t> {
             self.charge(targets.len())?;
             // The fields of an unnamed union may be listed in place of the union.
             let size = self.size_of(field.ty)?;
-            let is_inside = |target: &Field| field.name.is_empty() && !field.is_base() && !target.is_base() && (field.offset..field.offset + size).contains(&target.offset);
+            let is_inside = |target: &Field| {
+                field.name.is_empty()
+                    && !field.is_base()
+                    && !target.is_base()
+                    && (field.offset..field.offset + size).contains(&target.offset)
+            };
             let is_wanted = |target: &Field| (target.name == field.name && target.ty == field.ty) || is_inside(target);
             let wanted: Vec<_> = targets.iter().filter(|target| is_wanted(&target.0)).collect();
             if wanted.is_empty() && !field.is_alternative && !(field.is_base() && field.ty.record() == made) {
@@ -138,9 +172,12 @@ impl<'t> Compiler<'t> {
         if let Some(field) = name.as_word().map(|word| self.field_named(record, word)).transpose()?.flatten() {
             return Ok(field);
         }
-        let ty = self.resolve(name, Wanted::Type).and_then(|entity| self.as_type(entity, name.last.text))?.unqualified();
+        let ty =
+            self.resolve(name, Wanted::Type).and_then(|entity| self.as_type(entity, name.last.text))?.unqualified();
         match ty.record() {
-            Some(class) if class == record || self.bases_of(record).contains(&class) => Ok(Field { name: "", ty, offset: 0, source: None, is_alternative: false }),
+            Some(class) if class == record || self.bases_of(record).contains(&class) => {
+                Ok(Field { name: "", ty, offset: 0, source: None, is_alternative: false })
+            }
             _ => Err(self.error(format!("`{}` is neither a field nor a direct base of this class", name.last.text))),
         }
     }
@@ -148,7 +185,8 @@ impl<'t> Compiler<'t> {
     /// Gives a field its default value. Without one, it becomes zero only if `zeroes` says so.
     pub(super) fn initialise_field(&mut self, object: Operand, field: &Field<'t>, zeroes: bool) -> Result<()> {
         let part = self.part(object, field.ty, field.offset)?;
-        let default = field.source.map(|source| &source.initialiser).filter(|default| !matches!(default, Initialiser::None));
+        let default =
+            field.source.map(|source| &source.initialiser).filter(|default| !matches!(default, Initialiser::None));
         match default.zip(object.ty.record()) {
             Some((default, record)) => {
                 let table = self.members_of(record)?;

@@ -100,8 +100,12 @@ impl<'t> Compiler<'t> {
     pub fn stand_in(&self, ty: Type) -> Operand {
         let (referent, nowhere) = (self.without_reference(ty), Place::Memory(Value::from_bits(U64, 0)));
         match (ty.kind, ty.register()) {
-            (Kind::Reference(_), _) => Operand { reference: Some(ty), ..self.operand(referent, nowhere, Category::Lvalue) },
-            (Kind::RvalueReference(_), _) => Operand { reference: Some(ty), ..self.operand(referent, nowhere, Category::Expiring) },
+            (Kind::Reference(_), _) => {
+                Operand { reference: Some(ty), ..self.operand(referent, nowhere, Category::Lvalue) }
+            }
+            (Kind::RvalueReference(_), _) => {
+                Operand { reference: Some(ty), ..self.operand(referent, nowhere, Category::Expiring) }
+            }
             (Kind::Void | Kind::Overloads(_), _) => self.operand(ty, Place::Nowhere, Category::Temporary),
             _ => self.operand(ty, nowhere, Category::Temporary),
         }
@@ -281,14 +285,20 @@ impl<'t> Compiler<'t> {
             None => {
                 self.read(operand)?;
                 let error = self.error(format!("expected a number, but this is {}", self.described(operand.ty)));
-                Err(if self.pointee(operand.ty).is_some() { error.with_hint("index it to get an element") } else { error })
+                Err(if self.pointee(operand.ty).is_some() {
+                    error.with_hint("index it to get an element")
+                } else {
+                    error
+                })
             }
         }
     }
 
     pub(super) fn read_integer(&mut self, operand: Operand) -> Result<(Number, Value)> {
         match self.read_number(operand)? {
-            (number, _) if number.is_float() => Err(self.error(format!("expected an integer, but this is {}", self.described(operand.ty)))),
+            (number, _) if number.is_float() => {
+                Err(self.error(format!("expected an integer, but this is {}", self.described(operand.ty))))
+            }
             integer => Ok(integer),
         }
     }

@@ -23,7 +23,13 @@ impl<'t> Compiler<'t> {
         Ok(left)
     }
 
-    pub(super) fn apply_operator(&mut self, left: Operand, sign: &'t str, span: Span, right: Right<'_, 't>) -> Result<Operand> {
+    pub(super) fn apply_operator(
+        &mut self,
+        left: Operand,
+        sign: &'t str,
+        span: Span,
+        right: Right<'_, 't>,
+    ) -> Result<Operand> {
         if sign == "," {
             return right(self);
         }
@@ -61,7 +67,9 @@ impl<'t> Compiler<'t> {
     pub(super) fn overloaded(&mut self, sign: &'t str, operands: &[Operand]) -> Result<Option<Operand>> {
         let has_class = operands.iter().any(|operand| operand.ty.is_record());
         // CUDA defines its 16-bit floats as classes, so a program may give them operators.
-        let may_have_operators = |operand: &Operand| matches!(operand.ty.kind, Kind::Enum(..) | Kind::Number(Number::Half | Number::BrainFloat));
+        let may_have_operators = |operand: &Operand| {
+            matches!(operand.ty.kind, Kind::Enum(..) | Kind::Number(Number::Half | Number::BrainFloat))
+        };
         if !has_class && !operands.iter().any(may_have_operators) {
             return Ok(None);
         }
@@ -69,14 +77,17 @@ impl<'t> Compiler<'t> {
         let mut candidates = self.candidates(&set, Receiver::FirstArgument, operands, true)?.0;
         if !has_class {
             let is_meant = |(rank, operand): (Rank, &Operand)| rank == Rank::Exact && may_have_operators(operand);
-            candidates.retain(|candidate| candidate.worst() < Rank::Call && candidate.ranks().zip(operands).any(is_meant));
+            candidates
+                .retain(|candidate| candidate.worst() < Rank::Call && candidate.ranks().zip(operands).any(is_meant));
         }
         let Some(best) = self.best(candidates) else { return Ok(None) };
         if best.worst() >= Rank::Call && self.suit_built_in_operator(operands, best.ranks())? {
             return Ok(None);
         }
         match self.known.tables[self.known.items[self.instance(best.instance).item].table].record() {
-            Some(_) if !self.instance(best.instance).source.specifiers.is_friend => self.invoke(best.instance, Some(operands[0]), &operands[1..]),
+            Some(_) if !self.instance(best.instance).source.specifiers.is_friend => {
+                self.invoke(best.instance, Some(operands[0]), &operands[1..])
+            }
             _ => self.invoke(best.instance, None, operands),
         }
         .map(Some)
@@ -95,7 +106,14 @@ impl<'t> Compiler<'t> {
     }
 
     fn operator_functions(&mut self, sign: &'t str, operands: &[Operand]) -> Result<Overloads<'t>> {
-        let mut found = vec![operands[0].ty.is_record().then(|| self.member_named(Entity::Type(operands[0].ty), sign)).transpose()?.flatten()];
+        let mut found = vec![
+            operands[0]
+                .ty
+                .is_record()
+                .then(|| self.member_named(Entity::Type(operands[0].ty), sign))
+                .transpose()?
+                .flatten(),
+        ];
         let mut items = Vec::new();
         if !matches!(sign, "=" | "[]" | "()" | "->") {
             found.push(self.find_free_operator(sign)?);
@@ -134,22 +152,33 @@ impl<'t> Compiler<'t> {
     }
 
     fn arithmetic(&mut self, op: Binary, (first, a): (Number, Value), (second, b): (Number, Value)) -> Option<Operand> {
-        let takes_floats = op.compares() || matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide);
+        let takes_floats =
+            op.compares() || matches!(op, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide);
         if !takes_floats && (first.is_float() || second.is_float()) {
             return None;
         }
         if first != second && (first.is_short_float() || second.is_short_float()) {
-            let problem = format!("it cannot tell whether to combine `{}` and `{}` in 16 bits or in more", first.name(), second.name());
+            let problem = format!(
+                "it cannot tell whether to combine `{}` and `{}` in 16 bits or in more",
+                first.name(),
+                second.name()
+            );
             self.warn(&problem, "convert one of them, as with `__half2float`");
         }
         let shifts = matches!(op, Binary::ShiftLeft | Binary::ShiftRight);
         let ty = if shifts { first.promoted() } else { first.common(second) };
-        let (a, b) = (self.builder.convert(a, ty.scalar()), if shifts { b } else { self.builder.convert(b, ty.scalar()) });
+        let (a, b) =
+            (self.builder.convert(a, ty.scalar()), if shifts { b } else { self.builder.convert(b, ty.scalar()) });
         let value = self.builder.binary(op, a, b);
         Some(self.value(if op.compares() { Number::Bool } else { ty }, value))
     }
 
-    fn pointer_arithmetic(&mut self, op: Binary, (left, a): (Operand, Value), (right, b): (Operand, Value)) -> Result<Option<Operand>> {
+    fn pointer_arithmetic(
+        &mut self,
+        op: Binary,
+        (left, a): (Operand, Value),
+        (right, b): (Operand, Value),
+    ) -> Result<Option<Operand>> {
         let is_pointer = |operand: Operand| operand.ty.number().is_none() || operand.is_null();
         let (ty, value) = match (op, self.pointee(left.ty), self.pointee(right.ty)) {
             _ if op.compares() && is_pointer(left) && is_pointer(right) => {
@@ -173,7 +202,13 @@ impl<'t> Compiler<'t> {
         Ok(Some(self.value(ty, value)))
     }
 
-    pub(super) fn unary_expression(&mut self, sign: &'t str, inner: &'t Expression<'t>, span: Span, is_postfix: bool) -> Result<Operand> {
+    pub(super) fn unary_expression(
+        &mut self,
+        sign: &'t str,
+        inner: &'t Expression<'t>,
+        span: Span,
+        is_postfix: bool,
+    ) -> Result<Operand> {
         let operand = self.expression(inner)?;
         self.point_at(span);
         if !is_postfix {
@@ -191,7 +226,10 @@ impl<'t> Compiler<'t> {
         }
         let (number, value) = match sign {
             "*" => return self.dereference(operand),
-            "&" if operand.category == super::Category::Temporary && matches!(operand.place, Place::Value(_)) && !self.code.frame.is_built_in => {
+            "&" if operand.category == super::Category::Temporary
+                && matches!(operand.place, Place::Value(_))
+                && !self.code.frame.is_built_in =>
+            {
                 self.warn("this value is not a variable, so it has no address", "put it in a variable first");
                 return self.address_of(operand);
             }

@@ -38,10 +38,12 @@ impl Compiler<'_> {
 
     pub(super) fn kernel_printf(&mut self, arguments: &[Operand]) -> Result<Operand> {
         let format = arguments.first().and_then(|&format| self.literal_text(format));
-        let format = format.ok_or_else(|| self.unsupported("a format for a kernel's `printf` that is not a string literal"))?;
+        let format =
+            format.ok_or_else(|| self.unsupported("a format for a kernel's `printf` that is not a string literal"))?;
         let ((formats, end), mut parts) = (conversions(&format), Vec::new());
         for (index, (text, format)) in formats.into_iter().enumerate() {
-            let &argument = arguments.get(index + 1).ok_or_else(|| self.error("`printf` has fewer values than its format"))?;
+            let &argument =
+                arguments.get(index + 1).ok_or_else(|| self.error("`printf` has fewer values than its format"))?;
             let value = self.read(argument)?;
             let ty = self.printed_type(argument, format)?;
             parts.push((text, self.builder.convert(value, ty), format));
@@ -61,7 +63,9 @@ impl Compiler<'_> {
             's' => U64,
             _ => return Err(self.unsupported(&format!("`%{style}` in a kernel's `printf`"))),
         };
-        if given.register().is_none_or(|scalar| scalar.is_float() != ty.is_float()) || (style == 's' && self.pointee(given).is_none()) {
+        if given.register().is_none_or(|scalar| scalar.is_float() != ty.is_float())
+            || (style == 's' && self.pointee(given).is_none())
+        {
             return Err(self.error(format!("`%{style}` cannot print {}", self.described(argument.ty))));
         }
         Ok(ty)
@@ -71,7 +75,10 @@ impl Compiler<'_> {
     pub(super) fn check_host_printf(&mut self, arguments: &[Operand]) {
         let Some(format) = arguments.first().and_then(|&format| self.literal_text(format)) else { return };
         // A `*` takes a value of its own, and `%a` is the host's alone.
-        let formats = conversions(&format).0.into_iter().take_while(|(_, format)| format.style.is_some_and(|style| style != '*' && style != 'a'));
+        let formats = conversions(&format)
+            .0
+            .into_iter()
+            .take_while(|(_, format)| format.style.is_some_and(|style| style != '*' && style != 'a'));
         for (index, (_, format)) in formats.enumerate() {
             let problem = match arguments.get(index + 1) {
                 Some(&argument) => self.printed_type(argument, format).err(),

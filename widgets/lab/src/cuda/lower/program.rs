@@ -39,7 +39,14 @@ pub struct Whole<'t> {
 
 impl<'t> Code<'t> {
     pub fn for_program(host_functions: &'t HostFunctions<'t>) -> Self {
-        let whole = Whole { host_functions, jobs: Vec::new(), used_at: Span::default(), bodies: 0, initialisers: Vec::new(), objects: Vec::new() };
+        let whole = Whole {
+            host_functions,
+            jobs: Vec::new(),
+            used_at: Span::default(),
+            bodies: 0,
+            initialisers: Vec::new(),
+            objects: Vec::new(),
+        };
         Self { side: Side::Host, program: Some(whole), ..Self::for_kernel() }
     }
 }
@@ -53,7 +60,9 @@ impl<'t> Compiler<'t> {
     /// Compiles `main` and everything that it uses, and gives the function that runs the program.
     pub fn whole_program(&mut self) -> Result<FunctionId> {
         let Some(Entity::Functions(set)) = self.member_named(Entity::Namespace(0), "main")? else {
-            return Err(Diagnostic::general("there is no `main` here").with_hint("to run one kernel alone, use `warpbook lab`"));
+            return Err(
+                Diagnostic::general("there is no `main` here").with_hint("to run one kernel alone, use `warpbook lab`")
+            );
         };
         let main = self.instance_for_call(self.known.overloads[set as usize].items[0], None, &[])?;
         let span = self.instance(main).source.name.last.span;
@@ -64,10 +73,13 @@ impl<'t> Compiler<'t> {
         self.check_what_is_unused();
         self.host_function(entry, "the program", span, Self::starting_frame(), |c| {
             let Some(whole) = &mut c.code.program else { return Ok(()) };
-            let (mut initialisers, mut objects) = (std::mem::take(&mut whole.initialisers), std::mem::take(&mut whole.objects));
+            let (mut initialisers, mut objects) =
+                (std::mem::take(&mut whole.initialisers), std::mem::take(&mut whole.objects));
             initialisers.sort_by_key(|initialiser| initialiser.0);
             objects.sort_by_key(|object| std::cmp::Reverse(object.0));
-            initialisers.iter().for_each(|initialiser| drop(c.builder.call(initialiser.1.pointer(), &[], None)));
+            for (_, function) in initialisers {
+                c.builder.call(function.pointer(), &[], None);
+            }
             let status = c.builder.call(starter.pointer(), &[], Some(Number::Int.scalar()));
             objects.iter().try_for_each(|object| c.destroy(object.1))?;
             c.builder.return_from_function(status);
@@ -90,7 +102,10 @@ impl<'t> Compiler<'t> {
                 && !variable.name.is_qualified()
             {
                 let scope = self.known.items[item].scope;
-                let has_effects = self.attempt(|c| c.visit(scope, |c| c.type_named(&variable.ty)).and_then(|ty| c.layout_says(ty, |it| it.needs_construction || it.needs_destruction)));
+                let has_effects = self.attempt(|c| {
+                    c.visit(scope, |c| c.type_named(&variable.ty))
+                        .and_then(|ty| c.layout_says(ty, |it| it.needs_construction || it.needs_destruction))
+                });
                 if has_effects.unwrap_or(false) {
                     self.visit(scope, |c| c.item_variable(item))?;
                 }
@@ -109,7 +124,9 @@ impl<'t> Compiler<'t> {
 
     /// Compiles the bodies that are waiting, and those that they lead to.
     fn run_jobs(&mut self) -> Result<()> {
-        while let Some(jobs) = self.code.program.as_mut().map(|whole| std::mem::take(&mut whole.jobs)).filter(|jobs| !jobs.is_empty()) {
+        while let Some(jobs) =
+            self.code.program.as_mut().map(|whole| std::mem::take(&mut whole.jobs)).filter(|jobs| !jobs.is_empty())
+        {
             for (job, used_at) in jobs {
                 self.builder.span = used_at;
                 self.run_job(job)?;
@@ -122,14 +139,18 @@ impl<'t> Compiler<'t> {
         match job {
             Job::Function(function, id) => self.compile_function(function, id),
             Job::Kernel(function, id) => self.compile_kernel(function, id),
-            Job::Destructor(record, id) => self.host_function(id, "a destructor", Span::default(), Self::starting_frame(), |c| {
-                let object = c.received(Kind::Record(record).into());
-                c.destroy(object)
-            }),
+            Job::Destructor(record, id) => {
+                self.host_function(id, "a destructor", Span::default(), Self::starting_frame(), |c| {
+                    let object = c.received(Kind::Record(record).into());
+                    c.destroy(object)
+                })
+            }
             Job::Initialiser(variable, scope, object, id) => {
                 let span = variable.name.last.span;
                 self.host_function(id, variable.name.last.text, span, Self::starting_frame(), |c| {
-                    c.visit(scope, |c| c.with_cleanups(|c| c.initialise_declared(Operand { span, ..object }, &variable.initialiser)))
+                    c.visit(scope, |c| {
+                        c.with_cleanups(|c| c.initialise_declared(Operand { span, ..object }, &variable.initialiser))
+                    })
                 })
             }
         }
@@ -137,8 +158,18 @@ impl<'t> Compiler<'t> {
 
     /// Warns of mistakes in the main file that the program never meets, since nvcc would stop at them.
     fn check_what_is_unused(&mut self) {
-        let broken = |item: &crate::cuda::meaning::Item<'t>| if let ItemKind::Broken(broken) = item.kind { Some(&broken.error) } else { None };
-        for error in self.known.items.iter().filter_map(broken).filter(|error| error.span.is_some_and(|span| span.file == 0 && span.line > 0)).cloned().collect::<Vec<_>>() {
+        let broken = |item: &crate::cuda::meaning::Item<'t>| {
+            if let ItemKind::Broken(broken) = item.kind { Some(&broken.error) } else { None }
+        };
+        for error in self
+            .known
+            .items
+            .iter()
+            .filter_map(broken)
+            .filter(|error| error.span.is_some_and(|span| span.file == 0 && span.line > 0))
+            .cloned()
+            .collect::<Vec<_>>()
+        {
             self.add_warning(error.with_hint("the lab passed over this declaration, which the program does not use"));
         }
         self.check_assertions();

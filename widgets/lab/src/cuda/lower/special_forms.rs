@@ -47,15 +47,19 @@ impl<'t> Compiler<'t> {
             }
             ("__lab_paired_add", [Argument::Type(element)], &[pointer, pair]) => {
                 let (pointer, pair) = (self.read(pointer)?, self.read_integer(pair)?.1);
-                let element = element.register().filter(|element| element.is_float() && 2 * element.size() == pair.ty.size());
+                let element =
+                    element.register().filter(|element| element.is_float() && 2 * element.size() == pair.ty.size());
                 let element = element.ok_or_else(|| self.error("a paired atomic takes two floats"))?;
                 Some(self.builder.paired_atomic(Atomic::Combine(Binary::Add), element, pointer, pair))
             }
             ("__lab_variadic_arguments", [], []) => {
-                let pointer = self.code.frame.variadic_arguments.ok_or_else(|| self.error("this function takes no `...`"))?;
+                let pointer =
+                    self.code.frame.variadic_arguments.ok_or_else(|| self.error("this function takes no `...`"))?;
                 return self.pointer_to(Number::UnsignedLong.into()).map(|ty| self.value(ty, pointer));
             }
-            ("__lab_underlying", [Argument::Type(ty)], []) => return Ok(self.integer(ty.number().unwrap_or(Number::Int), 0)),
+            ("__lab_underlying", [Argument::Type(ty)], []) => {
+                return Ok(self.integer(ty.number().unwrap_or(Number::Int), 0));
+            }
             _ => return self.question(name, explicit).map(|answer| self.integer(Number::Bool, answer.into())),
         };
         Ok(value.map_or(self.void(), |value| self.number(value)))
@@ -65,14 +69,22 @@ impl<'t> Compiler<'t> {
     fn question(&mut self, name: &str, explicit: &[Argument]) -> Result<bool> {
         Ok(match (name, explicit) {
             ("__lab_on_device", []) => self.code.side == Side::Device,
-            ("__lab_is_class", [Argument::Type(ty)]) => ty.is_record() || matches!(ty.kind, Kind::Number(number) if number.is_short_float()),
+            ("__lab_is_class", [Argument::Type(ty)]) => {
+                ty.is_record() || matches!(ty.kind, Kind::Number(number) if number.is_short_float())
+            }
             ("__lab_is_enum", [Argument::Type(ty)]) => matches!(ty.kind, Kind::Enum(..)),
-            ("__lab_is_base_of", [Argument::Type(base), Argument::Type(derived)]) => match derived.record().zip(base.record()) {
-                Some((derived, base)) => self.path_to_base(derived, base)?.is_some(),
-                None => false,
-            },
-            ("__lab_is_convertible", &[Argument::Type(from), Argument::Type(to)]) => self.fit(self.stand_in(from), to, true)?.is_some_and(|fit| fit.rank != Rank::Lenient),
-            ("__lab_is_trivially_copyable", &[Argument::Type(ty)]) => !self.layout_says(ty, |layout| layout.needs_copying || layout.needs_destruction)?,
+            ("__lab_is_base_of", [Argument::Type(base), Argument::Type(derived)]) => {
+                match derived.record().zip(base.record()) {
+                    Some((derived, base)) => self.path_to_base(derived, base)?.is_some(),
+                    None => false,
+                }
+            }
+            ("__lab_is_convertible", &[Argument::Type(from), Argument::Type(to)]) => {
+                self.fit(self.stand_in(from), to, true)?.is_some_and(|fit| fit.rank != Rank::Lenient)
+            }
+            ("__lab_is_trivially_copyable", &[Argument::Type(ty)]) => {
+                !self.layout_says(ty, |layout| layout.needs_copying || layout.needs_destruction)?
+            }
             _ => return Err(self.error(format!("`{name}` cannot be called with these arguments"))),
         })
     }

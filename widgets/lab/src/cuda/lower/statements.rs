@@ -28,7 +28,9 @@ pub struct Jumps<'t> {
 impl<'t> Compiler<'t> {
     /// Compiles statements in the present scope.
     pub(super) fn statements(&mut self, statements: &'t [Statement<'t>]) -> Result<()> {
-        statements.iter().try_for_each(|statement| if self.code.frame.has_returned { Ok(()) } else { self.statement(statement) })
+        statements
+            .iter()
+            .try_for_each(|statement| if self.code.frame.has_returned { Ok(()) } else { self.statement(statement) })
     }
 
     /// Compiles something whose names, objects and local memory end with it.
@@ -62,8 +64,12 @@ impl<'t> Compiler<'t> {
         match &statement.form {
             StatementForm::Block(_) => self.body(statement),
             StatementForm::Try(block) => self.body(block),
-            StatementForm::Expression(expression) => self.with_temporaries(|c| c.expression(expression).and_then(|result| c.discard(result))),
-            StatementForm::Declarations(declarations) => declarations.iter().try_for_each(|declaration| self.local_declaration(declaration)),
+            StatementForm::Expression(expression) => {
+                self.with_temporaries(|c| c.expression(expression).and_then(|result| c.discard(result)))
+            }
+            StatementForm::Declarations(declarations) => {
+                declarations.iter().try_for_each(|declaration| self.local_declaration(declaration))
+            }
             StatementForm::If(branches, otherwise) => self.scoped(|c| c.if_statement(branches, otherwise.as_deref())),
             StatementForm::Switch(branch) => self.scoped(|c| c.switch_statement(branch)),
             StatementForm::Case(_) => self.case_label(statement),
@@ -82,7 +88,11 @@ impl<'t> Compiler<'t> {
 
     /// Drops the result of a statement. `__syncthreads;` with no brackets would do nothing, which is never meant.
     fn discard(&mut self, result: super::Operand) -> Result<()> {
-        if matches!(result.ty.kind, crate::cuda::meaning::Kind::Overloads(_)) { self.read(result).map(drop) } else { Ok(()) }
+        if matches!(result.ty.kind, crate::cuda::meaning::Kind::Overloads(_)) {
+            self.read(result).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn target(&self, label: Label) -> Target {
@@ -124,6 +134,8 @@ impl<'t> Compiler<'t> {
     pub(super) fn check_labels(&mut self) -> Result<()> {
         let Some(&(name, _, span)) = self.code.frame.jumps.gotos.first() else { return Ok(()) };
         self.point_at(span);
-        Err(self.unsupported("a `goto` that does not go forwards").with_hint(format!("there is no `{name}:` below this")))
+        Err(self
+            .unsupported("a `goto` that does not go forwards")
+            .with_hint(format!("there is no `{name}:` below this")))
     }
 }

@@ -30,7 +30,11 @@ impl<'t> Compiler<'t> {
         for other in self.namesakes(id)? {
             let item = self.known.items[other];
             if let ItemKind::Variable(variable) = item.kind {
-                let standing = (!matches!(variable.initialiser, Initialiser::None), item.is_outside, !variable.specifiers.is_extern);
+                let standing = (
+                    !matches!(variable.initialiser, Initialiser::None),
+                    item.is_outside,
+                    !variable.specifiers.is_extern,
+                );
                 chosen = chosen.filter(|&(known, ..)| known > standing).or(Some((standing, variable, item.scope)));
             }
         }
@@ -40,7 +44,10 @@ impl<'t> Compiler<'t> {
 
     pub(super) fn static_local(&mut self, variable: &'t Variable<'t>, function: Scope) -> Result<Operand> {
         let specifiers = &variable.specifiers;
-        if specifiers.is_extern && !specifiers.is_shared && let Some(Entity::Value(global)) = self.find_word(variable.name.last.text)? {
+        if specifiers.is_extern
+            && !specifiers.is_shared
+            && let Some(Entity::Value(global)) = self.find_word(variable.name.last.text)?
+        {
             return Ok(global);
         }
         let ty = self.type_named(&variable.ty)?.const_if(specifiers.is_constexpr);
@@ -75,13 +82,19 @@ impl<'t> Compiler<'t> {
     fn create(&mut self, variable: &'t Variable<'t>, key: Key, is_local: bool) -> Result<Operand> {
         let has_value = !matches!(variable.initialiser, Initialiser::None);
         let ty = self.type_named(&variable.ty)?.const_if(variable.specifiers.is_constexpr);
-        if ty.is_const && let Some(constant) = self.constant_variable(variable, ty) {
+        if ty.is_const
+            && let Some(constant) = self.constant_variable(variable, ty)
+        {
             return Ok(*self.code.statics.entry(key).or_insert(constant));
         }
         self.point_at(variable.name.last.span);
         if ty.is_reference() {
             let bound = self.folding(|c| c.initial_value(variable, ty))?;
-            return if self.is_static(bound) { Ok(bound) } else { Err(self.unsupported("a static reference to anything but a static variable")) };
+            return if self.is_static(bound) {
+                Ok(bound)
+            } else {
+                Err(self.unsupported("a static reference to anything but a static variable"))
+            };
         }
         let space = match self.space_of(variable, ty, is_local) {
             Err(_) if self.code.is_unevaluated && !self.has_auto(ty) => return Ok(self.stand_in(ty).named()),
@@ -90,19 +103,29 @@ impl<'t> Compiler<'t> {
         let start = self.checkpoint();
         let needs_value = self.has_auto(ty) || (matches!(ty.kind, Kind::Array(_, 0)) && has_value);
         let value = needs_value.then(|| self.value_for_type(variable, ty)).transpose()?;
-        let ty = value.map_or(Ok(ty), |value| self.completed_type(variable, ty, value).and_then(|ty| self.deduce_auto(ty, value.ty, false)))?;
+        let ty = value.map_or(Ok(ty), |value| {
+            self.completed_type(variable, ty, value).and_then(|ty| self.deduce_auto(ty, value.ty, false))
+        })?;
         self.go_back(start);
         let object = self.storage(variable, ty, space)?;
         self.code.statics.insert(key, object);
         // A lambda has a new type each time that it is compiled, and one that is static has nothing to store.
         let is_lambda = ty.record().is_some_and(|record| self.known.records[record as usize].closure.is_some());
-        let needs_code = has_value || (space != Space::Shared && self.layout_says(ty, |layout| layout.needs_construction)?);
+        let needs_code =
+            has_value || (space != Space::Shared && self.layout_says(ty, |layout| layout.needs_construction)?);
         if needs_code && !is_lambda {
-            self.give_first_value(variable, object, space, is_local).inspect_err(|_| drop(self.code.statics.remove(&key)))?;
+            if let Err(error) = self.give_first_value(variable, object, space, is_local) {
+                self.code.statics.remove(&key);
+                return Err(error);
+            }
         } else if let (Place::Memory(pointer), true, Home::Side(_)) = (object.place, ty.is_const, key.2) {
             self.builder.mark_read_only(pointer);
         }
-        if space == Space::Host && !is_local && variable.name.last.span.line > 0 && self.layout_says(ty, |layout| layout.needs_destruction)? {
+        if space == Space::Host
+            && !is_local
+            && variable.name.last.span.line > 0
+            && self.layout_says(ty, |layout| layout.needs_destruction)?
+        {
             self.destroy_at_end(variable, object);
         }
         self.charge(self.code.statics.len()).map(|()| object)
@@ -119,7 +142,9 @@ impl<'t> Compiler<'t> {
     fn space_of(&mut self, variable: &Variable, ty: Type, is_local: bool) -> Result<Space> {
         let (specifiers, name) = (&variable.specifiers, variable.name.last.text);
         Ok(match self.code.side {
-            Side::Host if specifiers.is_shared => return Err(self.error(format!("`{name}` is in shared memory, which only a kernel has"))),
+            Side::Host if specifiers.is_shared => {
+                return Err(self.error(format!("`{name}` is in shared memory, which only a kernel has")));
+            }
             _ if specifiers.is_shared => Space::Shared,
             _ if specifiers.is_constant => Space::Constant,
             _ if specifiers.is_managed && self.code.program.is_some() => Space::Managed,
@@ -128,7 +153,11 @@ impl<'t> Compiler<'t> {
             Side::Host => Space::Host,
             Side::Device if ty.is_const => Space::Constant,
             Side::Device if is_local => Space::Global,
-            Side::Device => return Err(self.error(format!("`{name}` is a host variable")).with_hint("pass it as an argument, or make it `const` or `__device__`")),
+            Side::Device => {
+                return Err(self
+                    .error(format!("`{name}` is a host variable"))
+                    .with_hint("pass it as an argument, or make it `const` or `__device__`"));
+            }
         })
     }
 
@@ -142,7 +171,8 @@ impl<'t> Compiler<'t> {
         } else {
             self.measure(ty)?;
             // A lone kernel's variables take arguments and are shown in its report, so their numbers must be known.
-            let element = if space != Space::Shared && self.code.program.is_none() { self.element(element)? } else { bare };
+            let element =
+                if space != Space::Shared && self.code.program.is_none() { self.element(element)? } else { bare };
             self.builder.array(name, space, element, &shape, align.max(asked))?
         };
         self.point_at(variable.name.last.span);
@@ -150,24 +180,39 @@ impl<'t> Compiler<'t> {
     }
 
     /// Makes a variable's initial value part of the program if it is constant, and otherwise has the host compute it.
-    fn give_first_value(&mut self, variable: &'t Variable<'t>, object: Operand, space: Space, is_local: bool) -> Result<()> {
+    fn give_first_value(
+        &mut self,
+        variable: &'t Variable<'t>,
+        object: Operand,
+        space: Space,
+        is_local: bool,
+    ) -> Result<()> {
         if space == Space::Shared {
-            return Err(self.error("a `__shared__` variable cannot have an initial value").with_hint("let a thread write it"));
+            return Err(self
+                .error("a `__shared__` variable cannot have an initial value")
+                .with_hint("let a thread write it"));
         }
         let start = self.checkpoint();
         // What a device variable starts with is device code, even where host code is the first to name it.
         let side = std::mem::replace(&mut self.code.side, if space == Space::Host { Side::Host } else { Side::Device });
-        let written = self.attempt(|c| c.folding(|c| c.with_cleanups(|c| c.initialise_declared(object, &variable.initialiser))));
+        let written =
+            self.attempt(|c| c.folding(|c| c.with_cleanups(|c| c.initialise_declared(object, &variable.initialiser))));
         self.code.side = side;
         let is_constant = written.is_ok() && self.builder.initialise(start.mark);
         self.go_back(start);
         match (is_constant, object.place) {
-            (true, Place::Memory(pointer)) if object.ty.is_const && (variable.specifiers.is_constexpr || !variable.specifiers.is_constant) => self.builder.mark_read_only(pointer),
+            (true, Place::Memory(pointer))
+                if object.ty.is_const && (variable.specifiers.is_constexpr || !variable.specifiers.is_constant) =>
+            {
+                self.builder.mark_read_only(pointer)
+            }
             (true, _) => {}
             _ if space != Space::Host => {
                 written?;
                 self.point_at(variable.name.last.span);
-                return Err(self.error(format!("the initial value of `{}` must be made of constants", variable.name.last.text)));
+                return Err(
+                    self.error(format!("the initial value of `{}` must be made of constants", variable.name.last.text))
+                );
             }
             _ if is_local && self.code.is_folding => return Err(self.not_constant()),
             _ if is_local => self.initialise_once(variable, object)?,

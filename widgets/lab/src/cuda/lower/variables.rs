@@ -13,13 +13,17 @@ impl<'t> Compiler<'t> {
     pub(super) fn local_declaration(&mut self, declaration: &'t Declaration<'t>) -> Result<()> {
         match declaration {
             Declaration::Variable(variable) => self.declare_variable(variable).map(drop),
-            Declaration::Bindings(names, variable) => self.declare_variable(variable).and_then(|whole| self.bind_parts(names, whole)),
+            Declaration::Bindings(names, variable) => {
+                self.declare_variable(variable).and_then(|whole| self.bind_parts(names, whole))
+            }
             Declaration::StaticAssert(assertion) => self.static_assertion(assertion),
             // A function that is declared in a block is looked for outside it.
             Declaration::Function(function) if matches!(function.body, crate::cuda::tree::Body::None) => Ok(()),
             Declaration::Function(function) => {
                 self.point_at(function.name.last.span);
-                Err(self.error("a function cannot be defined inside another").with_hint("look for a missing `}` above, or use a lambda"))
+                Err(self
+                    .error("a function cannot be defined inside another")
+                    .with_hint("look for a missing `}` above, or use a lambda"))
             }
             _ => Ok(self.declare_in_block(declaration)),
         }
@@ -31,12 +35,20 @@ impl<'t> Compiler<'t> {
         if !name.is_empty() && !name.contains(' ') {
             self.check_new(name)?;
         }
-        let is_static = specifiers.is_static || specifiers.is_extern || specifiers.is_shared || specifiers.is_device || specifiers.is_constant;
+        let is_static = specifiers.is_static
+            || specifiers.is_extern
+            || specifiers.is_shared
+            || specifiers.is_device
+            || specifiers.is_constant;
         let operand = match self.code.frame.instance {
             Some(function) if is_static => self.static_local(variable, self.instance(function).scope)?,
             _ => self.automatic_variable(variable)?,
         };
-        let entity = match specifiers.is_constexpr && !is_static && matches!(operand.place, Place::Memory(_)) && operand.reference.is_none() {
+        let entity = match specifiers.is_constexpr
+            && !is_static
+            && matches!(operand.place, Place::Memory(_))
+            && operand.reference.is_none()
+        {
             true => {
                 self.code.constexpr_objects.push((variable, self.scope));
                 Entity::Constexpr(operand, self.code.constexpr_objects.len() as u32 - 1)
@@ -72,14 +84,18 @@ impl<'t> Compiler<'t> {
             if matches!(variable.initialiser, Initialiser::None) {
                 self.forget(object, name)?;
             }
-            self.with_own_name(name, object, |c| c.with_temporaries(|c| c.initialise_declared(object, &variable.initialiser)))?;
+            self.with_own_name(name, object, |c| {
+                c.with_temporaries(|c| c.initialise_declared(object, &variable.initialiser))
+            })?;
             return self.own(object).map(|()| object);
         }
         if let Some(constant) = ty.is_const.then(|| self.constant_variable(variable, ty)).flatten() {
             return Ok(constant);
         }
         let first_temporary = self.code.cleanups.len();
-        let value = self.with_own_name(name, self.operand(ty, Place::Nowhere, Category::Lvalue), |c| c.initial_value(variable, ty))?;
+        let value = self.with_own_name(name, self.operand(ty, Place::Nowhere, Category::Lvalue), |c| {
+            c.initial_value(variable, ty)
+        })?;
         self.point_at(span);
         let (ty, is_lvalue) = (self.completed_type(variable, ty, value)?, value.category == Category::Lvalue);
         let ty = self.deduce_auto(ty, value.ty, is_lvalue)?;
@@ -93,7 +109,12 @@ impl<'t> Compiler<'t> {
     }
 
     /// A variable is in sight in its own initialiser, as in `float* p = (float*)malloc(sizeof *p)`.
-    fn with_own_name<T>(&mut self, name: &'t str, operand: Operand, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn with_own_name<T>(
+        &mut self,
+        name: &'t str,
+        operand: Operand,
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let outer = self.scope;
         if !self.has_auto(operand.ty) && !operand.ty.is_reference() {
             self.bind(name, Entity::Value(operand));
@@ -120,7 +141,11 @@ impl<'t> Compiler<'t> {
             }
             (Initialiser::None, None) => return Err(self.error(format!("`{name}` needs an initial value"))),
             (Initialiser::Value(value), _) => match self.expression(value)? {
-                Operand { ty: Type { kind: Kind::List(list), .. }, .. } if ty.register().is_some() || ty.kind == Kind::Auto => self.list_items(list),
+                Operand { ty: Type { kind: Kind::List(list), .. }, .. }
+                    if ty.register().is_some() || ty.kind == Kind::Auto =>
+                {
+                    self.list_items(list)
+                }
                 value => return Ok(value),
             },
             (Initialiser::Arguments(arguments), _) => self.arguments(arguments)?,
@@ -128,7 +153,9 @@ impl<'t> Compiler<'t> {
         match values[..] {
             [value] => Ok(value),
             [] if ty.register().is_some() => self.made_from(ty, &[]),
-            _ if ty.kind == Kind::Auto => Err(self.unsupported("`auto` for a list in braces").with_hint("name the type")),
+            _ if ty.kind == Kind::Auto => {
+                Err(self.unsupported("`auto` for a list in braces").with_hint("name the type"))
+            }
             _ => Err(self.error(format!("`{name}` takes one initial value"))),
         }
     }
@@ -143,9 +170,15 @@ impl<'t> Compiler<'t> {
         };
         let items = if let Kind::List(list) = value.ty.kind { self.list_items(list) } else { vec![value] };
         let length = match items[..] {
-            [Operand { place: Place::Text(text), .. }] if element.number().is_some() => self.code.texts[text as usize].len() + 1,
+            [Operand { place: Place::Text(text), .. }] if element.number().is_some() => {
+                self.code.texts[text as usize].len() + 1
+            }
             // Rows may do without braces of their own.
-            [first, ..] if !matches!(first.ty.kind, Kind::List(_)) && !matches!(first.place, Place::Text(_)) && self.fit(first, element, true)?.is_none() => {
+            [first, ..]
+                if !matches!(first.ty.kind, Kind::List(_))
+                    && !matches!(first.place, Place::Text(_))
+                    && self.fit(first, element, true)?.is_none() =>
+            {
                 items.len().div_ceil(self.element(element)?.fields.len().max(1))
             }
             _ => items.len(),
@@ -155,13 +188,19 @@ impl<'t> Compiler<'t> {
 
     /// On the host, the length of a local array need not be a constant, as in GCC.
     fn variable_length_array(&mut self, variable: &'t Variable<'t>) -> Result<Option<Operand>> {
-        let (TypeForm::Array(element, Some(length)), Initialiser::None, Side::Host) = (&variable.ty.form, &variable.initialiser, self.code.side) else { return Ok(None) };
+        let (TypeForm::Array(element, Some(length)), Initialiser::None, Side::Host) =
+            (&variable.ty.form, &variable.initialiser, self.code.side)
+        else {
+            return Ok(None);
+        };
         if self.attempt(|c| c.constant(length)).is_ok() {
             return Ok(None);
         }
         let (element, length) = (self.type_named(element)?, self.expression(length)?);
         if self.layout_says(element, |layout| layout.needs_construction || layout.needs_destruction)? {
-            return Err(self.unsupported("an array of objects whose length is not a constant").with_hint("use a `std::vector`"));
+            return Err(self
+                .unsupported("an array of objects whose length is not a constant")
+                .with_hint("use a `std::vector`"));
         }
         let size = self.size_of(element).map(|size| self.integer(Number::UnsignedLong, size.into()))?;
         let memory = self.combine("*", length, size).and_then(|bytes| self.call_library("malloc", &[bytes]))?;
@@ -174,7 +213,8 @@ impl<'t> Compiler<'t> {
     pub(super) fn variable_from(&mut self, name: &str, node: usize, ty: Type, value: Operand) -> Result<Operand> {
         let Some(referent) = self.referent(ty) else { return self.copy_of(name, node, ty, value) };
         let bound = self.convert(value, ty)?;
-        let is_bare_value = matches!(bound.place, Place::Value(_)) && (!referent.is_const || self.changes(node) || bound.constant().is_none());
+        let is_bare_value = matches!(bound.place, Place::Value(_))
+            && (!referent.is_const || self.changes(node) || bound.constant().is_none());
         let bound = if is_bare_value { self.copy_of(name, node, referent, bound)? } else { bound };
         Ok(Operand { reference: Some(ty), ..bound.named() })
     }
@@ -186,7 +226,11 @@ impl<'t> Compiler<'t> {
         }
         if ty.register().is_none() || self.placements.in_memory.contains(&node) {
             let copy = self.allocate(name, ty, 1)?;
-            if ty.is_array() && original.ty.kind == ty.kind { self.copy_parts(copy, original, false)? } else { self.initialise(copy, original)? }
+            if ty.is_array() && original.ty.kind == ty.kind {
+                self.copy_parts(copy, original, false)?
+            } else {
+                self.initialise(copy, original)?
+            }
             return self.own(copy).map(|()| copy);
         }
         let converted = self.convert(original, ty)?;
@@ -196,7 +240,11 @@ impl<'t> Compiler<'t> {
         let value = self.read(converted)?;
         let place = if ty.is_const {
             self.builder.name_value(name, value);
-            if value.constant().is_some() && ty.number().is_some() { Place::Value(value) } else { Place::Unassigned(value, node) }
+            if value.constant().is_some() && ty.number().is_some() {
+                Place::Value(value)
+            } else {
+                Place::Unassigned(value, node)
+            }
         } else {
             let variable = self.builder.variable(value);
             self.builder.name_variable(name, variable);
@@ -210,8 +258,12 @@ impl<'t> Compiler<'t> {
         match (ty.kind, argument.place) {
             (Kind::Record(_), _) => self.own(argument).map(|()| argument.with_type(ty).named()),
             // A constant stays one, unless the function changes it.
-            (_, Place::Value(value)) if value.constant().is_some() && !ty.is_reference() && !self.changes(node) => Ok(self.operand(ty, Place::Unassigned(value, node), Category::Lvalue)),
-            (Kind::Reference(_), _) if !matches!(argument.place, Place::Value(_)) => Ok(Operand { reference: Some(ty), ..argument.named() }),
+            (_, Place::Value(value)) if value.constant().is_some() && !ty.is_reference() && !self.changes(node) => {
+                Ok(self.operand(ty, Place::Unassigned(value, node), Category::Lvalue))
+            }
+            (Kind::Reference(_), _) if !matches!(argument.place, Place::Value(_)) => {
+                Ok(Operand { reference: Some(ty), ..argument.named() })
+            }
             (Kind::Reference(_), _) => self.variable_from(name, node, ty, argument.named()),
             _ => self.variable_from(name, node, ty, Operand { category: Category::Expiring, ..argument }),
         }
@@ -222,7 +274,11 @@ impl<'t> Compiler<'t> {
         let mut parts = Vec::new();
         self.add_parts(whole, names.len(), &mut parts)?;
         if parts.len() != names.len() {
-            return Err(self.error(format!("{} does not have {}", self.described(whole.ty), crate::syntax::counted(names.len(), "part"))));
+            return Err(self.error(format!(
+                "{} does not have {}",
+                self.described(whole.ty),
+                crate::syntax::counted(names.len(), "part")
+            )));
         }
         for (&(name, span), part) in names.iter().zip(parts) {
             self.point_at(span);

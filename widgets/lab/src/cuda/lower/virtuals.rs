@@ -22,16 +22,21 @@ impl<'t> Compiler<'t> {
         if let Some(table) = self.code.virtual_tables.get(&record) {
             return Ok(Rc::clone(&table.functions));
         }
-        let inherited = self.bases_of(record).first().map(|&base| self.nested(|c| c.virtual_functions(base))).transpose()?;
-        let (mut functions, members) = (inherited.map_or(Vec::new(), |functions| functions.to_vec()), self.members_of(record)?);
+        let inherited =
+            self.bases_of(record).first().map(|&base| self.nested(|c| c.virtual_functions(base))).transpose()?;
+        let (mut functions, members) =
+            (inherited.map_or(Vec::new(), |functions| functions.to_vec()), self.members_of(record)?);
         let mut items: Vec<_> = self.known.tables[members].members.values().flatten().copied().collect();
         items.sort_unstable();
         for id in items {
             let item = self.known.items[id];
-            let is_plain = !item.is_outside && item.template.is_none() && !matches!(item.name, CONSTRUCTOR | DESTRUCTOR);
+            let is_plain =
+                !item.is_outside && item.template.is_none() && !matches!(item.name, CONSTRUCTOR | DESTRUCTOR);
             let Some(source) = item.function().filter(|_| is_plain) else { continue };
             self.charge(functions.len())?;
-            if !source.specifiers.is_virtual && functions.iter().all(|&known| self.instance(known).source.name.last.text != item.name) {
+            if !source.specifiers.is_virtual
+                && functions.iter().all(|&known| self.instance(known).source.name.last.text != item.name)
+            {
                 continue;
             }
             let own = self.instance_for_call(id, None, &[])?;
@@ -69,7 +74,10 @@ impl<'t> Compiler<'t> {
     }
 
     pub(super) fn has_virtual_destructor(&mut self, record: RecordId) -> Result<bool> {
-        let is_virtual = self.own_functions(record, DESTRUCTOR)?.iter().any(|&item| self.known.items[item].function().is_some_and(|it| it.specifiers.is_virtual));
+        let is_virtual = self
+            .own_functions(record, DESTRUCTOR)?
+            .iter()
+            .any(|&item| self.known.items[item].function().is_some_and(|it| it.specifiers.is_virtual));
         match self.bases_of(record).first() {
             Some(&base) if !is_virtual => self.nested(|c| c.has_virtual_destructor(base)),
             _ => Ok(is_virtual),
@@ -91,7 +99,10 @@ impl<'t> Compiler<'t> {
         if let Some(address) = self.code.virtual_tables[&record].address {
             return Ok(address);
         }
-        let address = self.builder.array("a table of virtual functions", Space::Host, U64.into(), &[functions.len() as u64 + 1], 8)?.pointer;
+        let address = self
+            .builder
+            .array("a table of virtual functions", Space::Host, U64.into(), &[functions.len() as u64 + 1], 8)?
+            .pointer;
         self.code.virtual_tables.insert(record, Table { functions: Rc::clone(&functions), address: Some(address) });
         let mut pointers = vec![self.destructor_pointer(record)];
         for &function in &*functions {

@@ -42,13 +42,16 @@ impl Fit {
     }
 
     pub fn compare(self, other: Self) -> Ordering {
-        self.rank.cmp(&other.rank).then(self.tie_breaker.zip(other.tie_breaker).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
+        self.rank
+            .cmp(&other.rank)
+            .then(self.tie_breaker.zip(other.tie_breaker).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
     }
 }
 
 /// The qualifiers that `to` adds to `from`, unless it drops `const`.
 fn added_qualifiers(from: Type, to: Type) -> Option<u8> {
-    (to.is_const || !from.is_const).then(|| u8::from(to.is_const != from.is_const) + u8::from(to.is_volatile != from.is_volatile))
+    (to.is_const || !from.is_const)
+        .then(|| u8::from(to.is_const != from.is_const) + u8::from(to.is_volatile != from.is_volatile))
 }
 
 impl<'t> Compiler<'t> {
@@ -60,14 +63,29 @@ impl<'t> Compiler<'t> {
         }
         let from = self.decayed(operand.ty)?;
         let rank = match (from.kind, to.kind) {
-            (Kind::Pointer(from), Kind::Pointer(to)) if !operand.is_null() => return self.pointer_fit(operand, self.inner(from), self.inner(to)),
+            (Kind::Pointer(from), Kind::Pointer(to)) if !operand.is_null() => {
+                return self.pointer_fit(operand, self.inner(from), self.inner(to));
+            }
             (from, to) if from == to => Rank::Exact,
             (Kind::List(list), _) => return self.nested(|c| c.list_fit(list, to)),
-            (Kind::Overloads(set), Kind::Pointer(_)) => return Ok(self.function_matching(set, to)?.map(|_| Rank::Exact.into())),
-            (Kind::Number(from), Kind::Number(to)) if from.promoted() == to || (from.is_float() && to as u8 == (from as u8).max(Number::BrainFloat as u8) + 1) => Rank::Promotion,
+            (Kind::Overloads(set), Kind::Pointer(_)) => {
+                return Ok(self.function_matching(set, to)?.map(|_| Rank::Exact.into()));
+            }
+            (Kind::Number(from), Kind::Number(to))
+                if from.promoted() == to
+                    || (from.is_float() && to as u8 == (from as u8).max(Number::BrainFloat as u8) + 1) =>
+            {
+                Rank::Promotion
+            }
             (Kind::Number(_), Kind::Number(_)) => Rank::Conversion,
             (Kind::Enum(..), Kind::Number(_)) if self.is_scoped_enum(from) => Rank::Lenient,
-            (Kind::Enum(_, from), Kind::Number(to)) => if from == to || from.promoted() == to { Rank::Promotion } else { Rank::Conversion },
+            (Kind::Enum(_, from), Kind::Number(to)) => {
+                if from == to || from.promoted() == to {
+                    Rank::Promotion
+                } else {
+                    Rank::Conversion
+                }
+            }
             (Kind::Number(_) | Kind::Enum(..), Kind::Enum(..)) => Rank::Lenient,
             (Kind::Pointer(_) | Kind::Null, Kind::Number(Number::Bool)) => Rank::ToBool,
             (_, Kind::Pointer(_) | Kind::Null) if operand.is_null() => Rank::Conversion,
@@ -96,20 +114,29 @@ impl<'t> Compiler<'t> {
             (a, b) if a == b || (to.is_const && self.is_similar(from, to)) => Some(Rank::Exact),
             (Kind::Record(from), Kind::Record(to)) => self.path_to_base(from, to)?.map(|_| Rank::Conversion),
             // `long` and `long long` differ in name alone.
-            _ => (from.number().is_some() && from.register() == to.register() && to.number().is_some()).then_some(Rank::Lenient),
+            _ => (from.number().is_some() && from.register() == to.register() && to.number().is_some())
+                .then_some(Rank::Lenient),
         })
     }
 
     fn pointer_fit(&mut self, operand: Operand, from: Type, to: Type) -> Result<Option<Fit>> {
         // nvcc lets a string literal lose its `const`.
-        let Some(added) = added_qualifiers(from, to).or(matches!(operand.place, Place::Text(_)).then_some(2)) else { return Ok(None) };
+        let Some(added) = added_qualifiers(from, to).or(matches!(operand.place, Place::Text(_)).then_some(2)) else {
+            return Ok(None);
+        };
         if to.is_void() && !from.is_void() {
             return Ok(Some(Fit::with(Rank::Conversion, 4 + added)));
         }
         Ok(self.relation(from, to)?.map(|rank| Fit::with(rank, added)))
     }
 
-    fn reference_fit(&mut self, operand: Operand, to: Type, is_rvalue: bool, allows_calls: bool) -> Result<Option<Fit>> {
+    fn reference_fit(
+        &mut self,
+        operand: Operand,
+        to: Type,
+        is_rvalue: bool,
+        allows_calls: bool,
+    ) -> Result<Option<Fit>> {
         let is_lvalue = operand.category == Category::Lvalue;
         let takes_temporaries = is_rvalue || to.is_const;
         let related = self.relation(operand.ty, to)?.filter(|&rank| rank != Rank::Lenient || !takes_temporaries);
@@ -144,7 +171,11 @@ impl<'t> Compiler<'t> {
         }
         let fits = match (to.record(), &items[..]) {
             (Some(record), _) if self.is_aggregate(record)? => self.aggregate_takes(record, &items)?,
-            (Some(record), _) => items.is_empty() || self.list_constructor(record, list)?.is_some() || self.constructor(record, &items, true, true)?.is_some(),
+            (Some(record), _) => {
+                items.is_empty()
+                    || self.list_constructor(record, list)?.is_some()
+                    || self.constructor(record, &items, true, true)?.is_some()
+            }
             (None, [only]) => return self.fit(*only, to, true),
             (None, items) => return Ok((items.is_empty() && to.register().is_some()).then(|| Rank::Exact.into())),
         };
@@ -154,7 +185,9 @@ impl<'t> Compiler<'t> {
     /// Whether a class is filled from a list part by part, because it has no constructor of its own.
     pub fn is_aggregate(&mut self, record: RecordId) -> Result<bool> {
         let constructors = self.constructors(record)?.items;
-        let is_written = |&item: &usize| self.known.items[item].function().is_some_and(|it| !matches!(it.body, crate::cuda::tree::Body::Defaulted));
+        let is_written = |&item: &usize| {
+            self.known.items[item].function().is_some_and(|it| !matches!(it.body, crate::cuda::tree::Body::Defaulted))
+        };
         Ok(!constructors.iter().any(is_written) && !self.layout(record)?.is_polymorphic)
     }
 
@@ -163,7 +196,10 @@ impl<'t> Compiler<'t> {
         let layout = self.layout(record)?;
         let is_flat = layout.parts.iter().all(|part| part.ty.register().is_some());
         let is_copy = matches!(items, [only] if only.ty.record() == Some(record));
-        Ok(!is_flat || is_copy || (items.len() <= layout.parts.len() && items.iter().all(|item| !item.ty.is_record() || self.is_convertible_class(item.ty))))
+        Ok(!is_flat
+            || is_copy
+            || (items.len() <= layout.parts.len()
+                && items.iter().all(|item| !item.ty.is_record() || self.is_convertible_class(item.ty))))
     }
 
     fn is_convertible_class(&mut self, ty: Type) -> bool {
@@ -184,9 +220,17 @@ impl<'t> Compiler<'t> {
     }
 
     /// The constructor that some arguments call, if any fits.
-    pub fn constructor(&mut self, record: RecordId, arguments: &[Operand], allows_explicit: bool, allows_calls: bool) -> Result<Option<InstanceId>> {
+    pub fn constructor(
+        &mut self,
+        record: RecordId,
+        arguments: &[Operand],
+        allows_explicit: bool,
+        allows_calls: bool,
+    ) -> Result<Option<InstanceId>> {
         let mut set = self.constructors(record)?;
-        set.items.retain(|&item| allows_explicit || self.known.items[item].function().is_some_and(|it| !it.specifiers.is_explicit));
+        set.items.retain(|&item| {
+            allows_explicit || self.known.items[item].function().is_some_and(|it| !it.specifiers.is_explicit)
+        });
         let candidates = self.candidates(&set, Receiver::None, arguments, allows_calls)?.0;
         Ok(self.best(candidates).map(|best| best.instance))
     }
@@ -194,7 +238,9 @@ impl<'t> Compiler<'t> {
     /// The constructor that takes a list whole, as a `std::initializer_list`.
     pub fn list_constructor(&mut self, record: RecordId, list: u32) -> Result<Option<InstanceId>> {
         let mut set = self.constructors(record)?;
-        let takes_list = |function: &crate::cuda::tree::Function| function.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"));
+        let takes_list = |function: &crate::cuda::tree::Function| {
+            function.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"))
+        };
         set.items.retain(|&item| self.known.items[item].function().is_some_and(takes_list));
         let whole = self.operand(Kind::List(list), Place::Nowhere, Category::Temporary);
         let candidates = self.candidates(&set, Receiver::None, &[whole], true)?.0;
@@ -223,7 +269,11 @@ impl<'t> Compiler<'t> {
             let Ok(id) = self.attempt(|c| c.instance_for_conversion(item, to)) else { continue };
             let (source, result) = (self.instance(id).source, self.instance(id).result);
             let Some(fit) = self.fit(self.stand_in(result), to, false)? else { continue };
-            let order = (fit.rank, self.receiver_fit(operand, source.prototype.is_const).rank, operand.ty.is_const != source.prototype.is_const);
+            let order = (
+                fit.rank,
+                self.receiver_fit(operand, source.prototype.is_const).rank,
+                operand.ty.is_const != source.prototype.is_const,
+            );
             let is_allowed = !source.specifiers.is_explicit || (allows_explicit && fit.rank == Rank::Exact);
             if is_allowed && best.is_none_or(|(known, _)| order < known) {
                 best = Some((order, id));

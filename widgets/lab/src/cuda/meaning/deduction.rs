@@ -23,7 +23,13 @@ pub struct Deduction<'t> {
 
 impl<'t> Deduction<'t> {
     pub fn new(parameters: &'t [TemplateParameter<'t>], given: Vec<Option<Vec<Argument>>>) -> Self {
-        Self { parameters, is_given: given.iter().map(Option::is_some).collect(), found: given, element: 0, conflict: None }
+        Self {
+            parameters,
+            is_given: given.iter().map(Option::is_some).collect(),
+            found: given,
+            element: 0,
+            conflict: None,
+        }
     }
 
     fn empty(parameters: &'t [TemplateParameter<'t>]) -> Self {
@@ -59,7 +65,9 @@ pub fn specificity_of_parameters(parameters: &[TemplateParameter], patterns: &[P
     let mut measure = Specificity { parameters, seen: Vec::new() };
     let mut score = |parameter: &Parameter| match &parameter.ty.form {
         _ if parameter.pack.is_some() => 0,
-        TypeForm::Reference(inner) | TypeForm::RvalueReference(inner) => 2 * measure.form(&inner.form) + usize::from(inner.is_const),
+        TypeForm::Reference(inner) | TypeForm::RvalueReference(inner) => {
+            2 * measure.form(&inner.form) + usize::from(inner.is_const)
+        }
         form => 2 * measure.form(form),
     };
     let has_pack = patterns.iter().any(|parameter| parameter.pack.is_some());
@@ -88,7 +96,10 @@ impl Specificity<'_> {
     fn form(&mut self, form: &TypeForm) -> usize {
         match form {
             TypeForm::Named(name) | TypeForm::Elaborated(name) => self.name(name),
-            TypeForm::Pointer(inner) | TypeForm::Reference(inner) | TypeForm::RvalueReference(inner) | TypeForm::Array(inner, _) => 2 + self.ty(inner),
+            TypeForm::Pointer(inner)
+            | TypeForm::Reference(inner)
+            | TypeForm::RvalueReference(inner)
+            | TypeForm::Array(inner, _) => 2 + self.ty(inner),
             _ => 4,
         }
     }
@@ -120,7 +131,8 @@ impl<'t> Compiler<'t> {
         self.visit(scope, |c| {
             let mut deduction = Deduction::empty(parameters);
             c.deduce_from_arguments(&mut deduction, pattern, arguments)?;
-            let is_complete = deduction.found.iter().zip(parameters).all(|(found, parameter)| found.is_some() || parameter.is_pack);
+            let is_complete =
+                deduction.found.iter().zip(parameters).all(|(found, parameter)| found.is_some() || parameter.is_pack);
             if deduction.conflict.is_some() || !is_complete {
                 return Ok(None);
             }
@@ -136,9 +148,15 @@ impl<'t> Compiler<'t> {
     }
 
     /// Deduces from the arguments of a call.
-    pub(super) fn deduce_from_call(&mut self, deduction: &mut Deduction<'t>, parameters: &'t [Parameter<'t>], arguments: &[Operand]) -> Result<()> {
+    pub(super) fn deduce_from_call(
+        &mut self,
+        deduction: &mut Deduction<'t>,
+        parameters: &'t [Parameter<'t>],
+        arguments: &[Operand],
+    ) -> Result<()> {
         for (index, &argument) in arguments.iter().enumerate() {
-            let last_pack = parameters.len().checked_sub(1).filter(|&last| index >= last && parameters[last].pack.is_some());
+            let last_pack =
+                parameters.len().checked_sub(1).filter(|&last| index >= last && parameters[last].pack.is_some());
             let Some(parameter) = parameters.get(last_pack.unwrap_or(index)) else { break };
             deduction.element = last_pack.map_or(0, |last| index - last);
             let argument = self.single_function(argument)?;
@@ -147,15 +165,27 @@ impl<'t> Compiler<'t> {
         Ok(())
     }
 
-    fn deduce_from_operand(&mut self, deduction: &mut Deduction<'t>, pattern: &'t TypeName<'t>, argument: Operand) -> Result<()> {
+    fn deduce_from_operand(
+        &mut self,
+        deduction: &mut Deduction<'t>,
+        pattern: &'t TypeName<'t>,
+        argument: Operand,
+    ) -> Result<()> {
         let (inner, is_reference) = match &pattern.form {
             TypeForm::Reference(inner) | TypeForm::RvalueReference(inner) => (&**inner, true),
             _ => (pattern, false),
         };
         if let Kind::List(list) = argument.ty.kind {
             let TypeForm::Named(name) = &inner.form else { return Ok(()) };
-            let Some([TemplateArgument::Type(element)]) = name.last.arguments.as_deref().filter(|_| name.last.text == "initializer_list") else { return Ok(()) };
-            return self.list_items(list).into_iter().try_for_each(|item| self.nested(|c| c.deduce_from_operand(deduction, element, item)));
+            let Some([TemplateArgument::Type(element)]) =
+                name.last.arguments.as_deref().filter(|_| name.last.text == "initializer_list")
+            else {
+                return Ok(());
+            };
+            return self
+                .list_items(list)
+                .into_iter()
+                .try_for_each(|item| self.nested(|c| c.deduce_from_operand(deduction, element, item)));
         }
         let is_forwarding = matches!((&pattern.form, &inner.form), (TypeForm::RvalueReference(_), TypeForm::Named(name)) if name.as_word().is_some() && !inner.is_const);
         let ty = match argument.category {
@@ -165,18 +195,31 @@ impl<'t> Compiler<'t> {
         };
         match (&inner.form, self.pointee(ty)) {
             // A parameter that is written as an array is a pointer.
-            (TypeForm::Array(element, _), Some(pointee)) if !is_reference => self.deduce_from_type(deduction, element, pointee),
+            (TypeForm::Array(element, _), Some(pointee)) if !is_reference => {
+                self.deduce_from_type(deduction, element, pointee)
+            }
             _ => self.deduce_from_type(deduction, inner, ty),
         }
     }
 
-    pub(super) fn deduce_from_type(&mut self, deduction: &mut Deduction<'t>, pattern: &'t TypeName<'t>, ty: Type) -> Result<()> {
-        let ty = Type { is_const: ty.is_const && !pattern.is_const, is_volatile: ty.is_volatile && !pattern.is_volatile, ..ty };
+    pub(super) fn deduce_from_type(
+        &mut self,
+        deduction: &mut Deduction<'t>,
+        pattern: &'t TypeName<'t>,
+        ty: Type,
+    ) -> Result<()> {
+        let ty = Type {
+            is_const: ty.is_const && !pattern.is_const,
+            is_volatile: ty.is_volatile && !pattern.is_volatile,
+            ..ty
+        };
         self.nested(|c| match (&pattern.form, ty.kind, c.pointee(ty).or(c.referent(ty))) {
             (TypeForm::Named(name) | TypeForm::Elaborated(name), ..) => c.deduce_from_name(deduction, name, ty),
             (TypeForm::Pointer(pattern), Kind::Pointer(_), Some(inner))
             | (TypeForm::Reference(pattern), Kind::Reference(_), Some(inner))
-            | (TypeForm::RvalueReference(pattern), Kind::RvalueReference(_), Some(inner)) => c.deduce_from_type(deduction, pattern, inner),
+            | (TypeForm::RvalueReference(pattern), Kind::RvalueReference(_), Some(inner)) => {
+                c.deduce_from_type(deduction, pattern, inner)
+            }
             (TypeForm::Array(pattern, written), Kind::Array(_, length), Some(inner)) => {
                 if let Some(Expression { form: Form::Name(name), .. }) = written
                     && let Some(index) = deduction.parameter(name)
@@ -205,7 +248,9 @@ impl<'t> Compiler<'t> {
     ) -> Result<()> {
         let outer = deduction.element;
         for (index, (pattern, is_expanded)) in patterns.enumerate() {
-            for (element, &value) in values.iter().skip(index).take(if is_expanded { usize::MAX } else { 1 }).enumerate() {
+            for (element, &value) in
+                values.iter().skip(index).take(if is_expanded { usize::MAX } else { 1 }).enumerate()
+            {
                 deduction.element = if is_expanded { element } else { outer };
                 deduce(self, deduction, pattern, value)?;
             }
@@ -214,16 +259,24 @@ impl<'t> Compiler<'t> {
         Ok(())
     }
 
-    fn deduce_from_arguments(&mut self, deduction: &mut Deduction<'t>, patterns: &'t [TemplateArgument<'t>], arguments: &[Argument]) -> Result<()> {
+    fn deduce_from_arguments(
+        &mut self,
+        deduction: &mut Deduction<'t>,
+        patterns: &'t [TemplateArgument<'t>],
+        arguments: &[Argument],
+    ) -> Result<()> {
         let patterns = patterns.iter().map(|pattern| match pattern {
             TemplateArgument::Expansion(inner, _) => (&**inner, true),
             plain => (plain, false),
         });
         self.deduce_each(deduction, patterns, arguments, |c, deduction, pattern, argument| {
-            let parameter = pattern.as_name().filter(|name| name.as_word().is_some()).and_then(|name| deduction.parameter(name));
+            let parameter =
+                pattern.as_name().filter(|name| name.as_word().is_some()).and_then(|name| deduction.parameter(name));
             match (parameter, pattern, argument) {
                 (Some(index), ..) => deduction.set(index, argument),
-                (_, TemplateArgument::Type(pattern), Argument::Type(ty)) => c.deduce_from_type(deduction, pattern, ty)?,
+                (_, TemplateArgument::Type(pattern), Argument::Type(ty)) => {
+                    c.deduce_from_type(deduction, pattern, ty)?
+                }
                 _ => {}
             }
             Ok(())
@@ -242,7 +295,9 @@ impl<'t> Compiler<'t> {
             _ => return Ok(()),
         };
         // Nothing is deduced from a name inside a class that itself depends on the parameters.
-        let is_dependent = name.qualifiers.iter().any(|segment| segment.arguments.is_some() || deduction.parameters.iter().any(|it| it.name == segment.text));
+        let is_dependent = name.qualifiers.iter().any(|segment| {
+            segment.arguments.is_some() || deduction.parameters.iter().any(|it| it.name == segment.text)
+        });
         let found = if is_dependent { None } else { self.find_unapplied(name, Wanted::Type)? };
         let Some(template) = found.and_then(|entity| self.template_behind(entity)) else { return Ok(()) };
         let item = self.known.items[template];
@@ -260,7 +315,9 @@ impl<'t> Compiler<'t> {
 
     /// The arguments with which a class, or one of its bases, uses a template.
     fn arguments_as(&mut self, record: RecordId, template: ItemId) -> Result<Option<Vec<Argument>>> {
-        if let Some((_, arguments)) = self.known.records[record as usize].template.as_ref().filter(|used| used.0 == template) {
+        if let Some((_, arguments)) =
+            self.known.records[record as usize].template.as_ref().filter(|used| used.0 == template)
+        {
             return Ok(Some(arguments.clone()));
         }
         for base in self.bases_of(record) {

@@ -36,11 +36,16 @@ impl Instance<'_> {
 
     /// Whether two instances take the same things.
     pub fn has_same_parameters(&self, other: &Self) -> bool {
-        self.parameter_types().eq(other.parameter_types()) && self.source.prototype.is_const == other.source.prototype.is_const
+        self.parameter_types().eq(other.parameter_types())
+            && self.source.prototype.is_const == other.source.prototype.is_const
     }
 
     pub fn function_type(&self) -> FunctionType {
-        FunctionType { result: self.result, parameters: self.parameter_types().collect(), is_variadic: self.source.prototype.is_variadic }
+        FunctionType {
+            result: self.result,
+            parameters: self.parameter_types().collect(),
+            is_variadic: self.source.prototype.is_variadic,
+        }
     }
 }
 
@@ -50,8 +55,15 @@ impl<'t> Compiler<'t> {
     }
 
     /// The instance of a function for a call with these arguments.
-    pub fn instance_for_call(&mut self, item: ItemId, explicit: Option<&[Argument]>, arguments: &[Operand]) -> Result<InstanceId> {
-        self.deduced_instance(item, explicit, |c, deduction, source| c.deduce_from_call(deduction, &source.prototype.parameters, arguments))
+    pub fn instance_for_call(
+        &mut self,
+        item: ItemId,
+        explicit: Option<&[Argument]>,
+        arguments: &[Operand],
+    ) -> Result<InstanceId> {
+        self.deduced_instance(item, explicit, |c, deduction, source| {
+            c.deduce_from_call(deduction, &source.prototype.parameters, arguments)
+        })
     }
 
     /// The instance of a conversion function that gives a type.
@@ -75,20 +87,29 @@ impl<'t> Compiler<'t> {
             _ => return Err(self.error(format!("`{}` is not a function", item.name))),
         };
         let parameters = item.template.unwrap_or_default();
-        let mut deduction = Deduction::new(parameters, self.distribute(item.name, parameters, explicit.unwrap_or_default())?);
+        let mut deduction =
+            Deduction::new(parameters, self.distribute(item.name, parameters, explicit.unwrap_or_default())?);
         if !parameters.is_empty() {
             self.visit(item.scope, |c| deduce(c, &mut deduction, source))?;
         }
         if let Some((parameter, first, second)) = deduction.conflict {
             let [first, second] = [first, second].map(|argument| self.spell_instance("", &[argument]));
             let (first, second) = (&first[1..first.len() - 1], &second[1..second.len() - 1]);
-            let message = format!("the template parameter `{parameter}` of `{}` would be both `{first}` and `{second}`", item.name);
+            let message = format!(
+                "the template parameter `{parameter}` of `{}` would be both `{first}` and `{second}`",
+                item.name
+            );
             return Err(self.error(message).with_hint("cast one argument, or give the template argument"));
         }
         self.instantiate(id, source, deduction.found)
     }
 
-    fn instantiate(&mut self, id: ItemId, source: &'t tree::Function<'t>, found: Vec<Option<Vec<Argument>>>) -> Result<InstanceId> {
+    fn instantiate(
+        &mut self,
+        id: ItemId,
+        source: &'t tree::Function<'t>,
+        found: Vec<Option<Vec<Argument>>>,
+    ) -> Result<InstanceId> {
         let item = self.known.items[id];
         self.visit(item.scope, |c| {
             let arguments = c.bind_template(item.name, item.template.unwrap_or_default(), found)?;
@@ -98,30 +119,58 @@ impl<'t> Compiler<'t> {
             }
             let (scope, parameters) = (c.scope, c.parameter_types(&source.prototype)?);
             let result = c.result_type(source, &parameters)?;
-            let is_static = source.specifiers.is_static || source.specifiers.is_friend || item.name.starts_with("new") || item.name.starts_with("delete");
-            let takes_object = |&record: &RecordId| !is_static && c.known.records[record as usize].closure.as_ref().is_none_or(|closure| closure.has_fields());
+            let is_static = source.specifiers.is_static
+                || source.specifiers.is_friend
+                || item.name.starts_with("new")
+                || item.name.starts_with("delete");
+            let takes_object = |&record: &RecordId| {
+                !is_static
+                    && c.known.records[record as usize].closure.as_ref().is_none_or(|closure| closure.has_fields())
+            };
             let receiver = c.known.tables[item.table].record().filter(takes_object);
-            let instance = Instance { item: id, source, scope, arguments: key.1.clone(), parameters, result, receiver, pointer: None, definition: None };
+            let instance = Instance {
+                item: id,
+                source,
+                scope,
+                arguments: key.1.clone(),
+                parameters,
+                result,
+                receiver,
+                pointer: None,
+                definition: None,
+            };
             c.known.instances.push(instance);
             c.known.function_uses.insert(key, c.known.instances.len() - 1);
             Ok(c.known.instances.len() - 1)
         })
     }
 
-    fn result_type(&mut self, source: &'t tree::Function<'t>, parameters: &[(Type, &'t tree::Parameter<'t>)]) -> Result<Type> {
-        if let (CONVERSION, Some([TemplateArgument::Type(target)])) = (source.name.last.text, source.name.last.arguments.as_deref()) {
+    fn result_type(
+        &mut self,
+        source: &'t tree::Function<'t>,
+        parameters: &[(Type, &'t tree::Parameter<'t>)],
+    ) -> Result<Type> {
+        if let (CONVERSION, Some([TemplateArgument::Type(target)])) =
+            (source.name.last.text, source.name.last.arguments.as_deref())
+        {
             return self.type_named(target);
         }
         // A result that is written after the parameters may name them.
         if !matches!(source.prototype.result.form, TypeForm::Void | TypeForm::Number(_)) {
-            let stand_ins: Vec<_> = parameters.iter().map(|&(ty, _)| Entity::Value(self.stand_in(ty).named())).collect();
+            let stand_ins: Vec<_> =
+                parameters.iter().map(|&(ty, _)| Entity::Value(self.stand_in(ty).named())).collect();
             self.bind_parameters(&source.prototype, parameters, &stand_ins);
         }
         self.type_named(&source.prototype.result)
     }
 
     /// Binds the names of a function's parameters, gathering those of each pack.
-    pub fn bind_parameters(&mut self, prototype: &'t tree::Prototype<'t>, parameters: &[(Type, &'t tree::Parameter<'t>)], values: &[Entity]) {
+    pub fn bind_parameters(
+        &mut self,
+        prototype: &'t tree::Prototype<'t>,
+        parameters: &[(Type, &'t tree::Parameter<'t>)],
+        values: &[Entity],
+    ) {
         for written in &prototype.parameters {
             let own = parameters.iter().zip(values).filter(|(parameter, _)| std::ptr::eq(parameter.1, written));
             let own: Vec<_> = own.map(|(_, &value)| value).collect();
@@ -141,14 +190,20 @@ impl<'t> Compiler<'t> {
         let item = self.known.items[declared.item];
         let mut namesakes = self.namesakes(declared.item)?;
         if declared.source.specifiers.is_friend {
-            namesakes = self.known.tables[self.namespace_around(item.scope)].members.get(item.name).cloned().unwrap_or_default();
+            namesakes = self.known.tables[self.namespace_around(item.scope)]
+                .members
+                .get(item.name)
+                .cloned()
+                .unwrap_or_default();
         }
         for other in namesakes {
             let candidate = self.known.items[other];
             let has_body = |source: &&tree::Function| !matches!(source.body, Body::None | Body::Pure);
             let Some(source) = candidate.function().filter(has_body) else { continue };
             let is_special = candidate.is_specialisation() && item.template.is_some();
-            let Ok(Some(instance)) = self.attempt(|c| c.redeclaration(other, source, &declared, is_special)) else { continue };
+            let Ok(Some(instance)) = self.attempt(|c| c.redeclaration(other, source, &declared, is_special)) else {
+                continue;
+            };
             // Of two plain definitions the later counts, and a member that is specialised outside its class hides the rest.
             let is_member_specialisation = candidate.is_outside && source.templates.first().is_some_and(Vec::is_empty);
             if is_special || is_member_specialisation {
@@ -165,7 +220,13 @@ impl<'t> Compiler<'t> {
     }
 
     /// The instance of another item that is the same function as one in hand, if there is one.
-    fn redeclaration(&mut self, item: ItemId, source: &'t tree::Function<'t>, declared: &Instance<'t>, is_special: bool) -> Result<Option<InstanceId>> {
+    fn redeclaration(
+        &mut self,
+        item: ItemId,
+        source: &'t tree::Function<'t>,
+        declared: &Instance<'t>,
+        is_special: bool,
+    ) -> Result<Option<InstanceId>> {
         let (scope, template) = (self.known.items[item].scope, self.known.items[item].template.unwrap_or_default());
         let found = if is_special {
             let written = source.name.last.arguments.as_deref().unwrap_or_default();
@@ -173,7 +234,12 @@ impl<'t> Compiler<'t> {
                 (Argument::Value(_, a), Argument::Value(_, b)) => a == b,
                 (a, b) => a == b,
             };
-            if !self.visit(scope, |c| c.template_arguments(written))?.into_iter().zip(declared.arguments.concat()).all(is_same) {
+            if !self
+                .visit(scope, |c| c.template_arguments(written))?
+                .into_iter()
+                .zip(declared.arguments.concat())
+                .all(is_same)
+            {
                 return Ok(None);
             }
             Vec::new()

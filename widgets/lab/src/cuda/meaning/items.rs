@@ -62,7 +62,10 @@ impl<'t> Item<'t> {
     }
 
     pub fn is_specialisation(&self) -> bool {
-        self.template.is_some_and(<[_]>::is_empty) || self.heading().is_some_and(|(name, _)| name.last.arguments.is_some() && name.last.text != tree::CONVERSION)
+        self.template.is_some_and(<[_]>::is_empty)
+            || self
+                .heading()
+                .is_some_and(|(name, _)| name.last.arguments.is_some() && name.last.text != tree::CONVERSION)
     }
 
     /// The place from which it can be used. Types can be used anywhere.
@@ -116,7 +119,9 @@ impl<'t> Compiler<'t> {
             Declaration::UsingNamespace(name) => return self.known.tables[table].unread_usings.push(name),
             Declaration::Using(name) => (name.last.text, ItemKind::Using(name)),
             Declaration::Broken(it) => (it.name, ItemKind::Broken(it)),
-            Declaration::StaticAssert(it) if !is_class => return self.known.assertions.push((it, self.known.tables[table].scope)),
+            Declaration::StaticAssert(it) if !is_class => {
+                return self.known.assertions.push((it, self.known.tables[table].scope));
+            }
             Declaration::StaticAssert(_) | Declaration::Bindings(..) => return,
         };
         self.add_item(table, name, kind);
@@ -127,7 +132,9 @@ impl<'t> Compiler<'t> {
         for member in record.members.iter().flatten() {
             match member {
                 Declaration::Variable(field) => drop(self.add_item(table, field.name.last.text, ItemKind::Field)),
-                Declaration::Record(inner) if inner.name.last.text.starts_with('(') => self.declare_unnamed_fields(table, inner),
+                Declaration::Record(inner) if inner.name.last.text.starts_with('(') => {
+                    self.declare_unnamed_fields(table, inner)
+                }
                 _ => {}
             }
         }
@@ -136,7 +143,8 @@ impl<'t> Compiler<'t> {
     pub fn add_item(&mut self, table: TableId, name: &'t str, kind: ItemKind<'t>) -> ItemId {
         let (id, scope) = (self.known.items.len(), self.known.tables[table].scope);
         let mut item = Item { name, kind, table, scope, template: None, is_outside: false, state: State::Unread };
-        let templates = if let ItemKind::Alias(alias) = kind { Some(&alias.templates) } else { item.heading().map(|it| it.1) };
+        let templates =
+            if let ItemKind::Alias(alias) = kind { Some(&alias.templates) } else { item.heading().map(|it| it.1) };
         item.template = templates.and_then(|lists| lists.last()).map(Vec::as_slice);
         if item.function().is_some_and(|function| function.specifiers.is_friend) {
             self.known.tables[table].friends.push(id);
@@ -151,7 +159,9 @@ impl<'t> Compiler<'t> {
 
     /// The namespace of this name in a table, which is made if need be.
     fn namespace_in(&mut self, table: TableId, name: &'t str, is_transparent: bool) -> TableId {
-        let namespace = |&item: &ItemId| if let ItemKind::Namespace(inner) = self.known.items[item].kind { Some(inner) } else { None };
+        let namespace = |&item: &ItemId| {
+            if let ItemKind::Namespace(inner) = self.known.items[item].kind { Some(inner) } else { None }
+        };
         if let Some(known) = self.known.tables[table].members.get(name).into_iter().flatten().find_map(namespace) {
             return known;
         }
@@ -192,10 +202,16 @@ impl<'t> Compiler<'t> {
                 owner = self.step(self.known.tables[owner].scope).1.map_or(0, |outer| self.table_around(outer));
             }
             let record = self.known.tables[owner].record().map(|record| &self.known.records[record as usize]);
-            let used = record.filter(|record| record.name == name.qualifiers[index].text).and_then(|record| record.template.clone());
+            let used = record
+                .filter(|record| record.name == name.qualifiers[index].text)
+                .and_then(|record| record.template.clone());
             let (Some((template, arguments)), Some(parameters)) = (used, lists.next()) else { return Ok(None) };
             let pattern = name.qualifiers[index].arguments.as_deref().unwrap_or_default();
-            let Some((scope, values)) = self.match_specialisation(template, parameters, pattern, &arguments, item.scope)? else { return Ok(None) };
+            let Some((scope, values)) =
+                self.match_specialisation(template, parameters, pattern, &arguments, item.scope)?
+            else {
+                return Ok(None);
+            };
             (inside, bound) = (scope, parameters.iter().zip(values).collect());
         }
         if self.visit(inside, |c| c.qualifying_table(name))? != Some(table) {
@@ -237,7 +253,8 @@ impl<'t> Compiler<'t> {
             ItemKind::Enum(source) => self.enumeration(source).map(Entity::Type),
             ItemKind::Enumerator(owner) => {
                 let owner = self.item_entity(owner)?;
-                self.member_named(owner, item.name)?.ok_or_else(|| self.error(format!("`{}` has no value yet", item.name)))
+                self.member_named(owner, item.name)?
+                    .ok_or_else(|| self.error(format!("`{}` has no value yet", item.name)))
             }
             ItemKind::Alias(alias) => self.type_named(&alias.ty).map(Entity::Type),
             ItemKind::Namespace(table) => Ok(Entity::Namespace(table)),

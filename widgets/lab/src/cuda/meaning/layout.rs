@@ -64,7 +64,11 @@ impl<'t> Compiler<'t> {
     }
 
     fn checked_size(&self, bytes: u64) -> Result<u32> {
-        if bytes > MOST_BYTES { Err(self.error("this array or struct is larger than 1 GiB").with_hint("make it smaller")) } else { Ok(bytes as u32) }
+        if bytes > MOST_BYTES {
+            Err(self.error("this array or struct is larger than 1 GiB").with_hint("make it smaller"))
+        } else {
+            Ok(bytes as u32)
+        }
     }
 
     pub fn size_of(&mut self, ty: Type) -> Result<u32> {
@@ -97,7 +101,9 @@ impl<'t> Compiler<'t> {
         let table = self.members_of(id)?;
         let record = &mut self.known.records[id as usize];
         let (Some(source), false) = (record.source, std::mem::replace(&mut record.is_being_laid_out, true)) else {
-            return Err(self.error(format!("`{}` holds itself", self.spell(Kind::Record(id).into()))).with_hint("hold a pointer to it"));
+            return Err(self
+                .error(format!("`{}` holds itself", self.spell(Kind::Record(id).into())))
+                .with_hint("hold a pointer to it"));
         };
         let scope = self.known.tables[table].scope;
         let layout = self.visit(scope, |c| c.lay_out(id, source)).map(Rc::new);
@@ -124,7 +130,8 @@ impl<'t> Compiler<'t> {
                 return Err(self.unsupported("virtual functions in any base but the first"));
             }
         }
-        let inherits_pointer = bases.first().map_or(Ok(false), |&first| self.layout(first).map(|base| base.is_polymorphic))?;
+        let inherits_pointer =
+            bases.first().map_or(Ok(false), |&first| self.layout(first).map(|base| base.is_polymorphic))?;
         if layout.is_polymorphic && !inherits_pointer {
             (layout.size, layout.align, layout.is_empty) = (8, layout.align.max(8), false);
         }
@@ -134,7 +141,9 @@ impl<'t> Compiler<'t> {
         }
         for member in members {
             match member {
-                Declaration::Variable(field) if !field.specifiers.is_static => self.add_field(&mut layout, field, source.is_union)?,
+                Declaration::Variable(field) if !field.specifiers.is_static => {
+                    self.add_field(&mut layout, field, source.is_union)?
+                }
                 Declaration::Broken(broken) if !broken.is_function => return Err(broken.error.clone()),
                 _ => {}
             }
@@ -144,7 +153,8 @@ impl<'t> Compiler<'t> {
 
     /// A layout with no parts yet, which knows what the class's own functions ask for.
     fn empty_layout(&mut self, source: &'t tree::Record<'t>) -> Result<Layout<'t>> {
-        let mut layout = Layout { align: self.asked_alignment(&source.specifiers)?, is_empty: true, ..Layout::default() };
+        let mut layout =
+            Layout { align: self.asked_alignment(&source.specifiers)?, is_empty: true, ..Layout::default() };
         for member in source.members.iter().flatten() {
             let Declaration::Function(function) = member else { continue };
             layout.is_polymorphic |= function.specifiers.is_virtual;
@@ -173,7 +183,14 @@ impl<'t> Compiler<'t> {
         self.add_part(layout, field.name.last.text, ty, Some(field), is_union)
     }
 
-    pub fn add_part(&mut self, layout: &mut Layout<'t>, name: &'t str, ty: Type, source: Option<&'t tree::Variable<'t>>, is_union: bool) -> Result<()> {
+    pub fn add_part(
+        &mut self,
+        layout: &mut Layout<'t>,
+        name: &'t str,
+        ty: Type,
+        source: Option<&'t tree::Variable<'t>>,
+        is_union: bool,
+    ) -> Result<()> {
         let (mut size, mut align) = self.measure(ty)?;
         align = align.max(source.map_or(Ok(1), |field| self.asked_alignment(&field.specifiers))?);
         let mut part = Field { name, ty, offset: 0, source, is_alternative: is_union && !layout.parts.is_empty() };
@@ -222,7 +239,11 @@ impl<'t> Compiler<'t> {
         let mut offset = 0;
         for step in path {
             let layout = self.layout(std::mem::replace(&mut derived, step))?;
-            offset += layout.parts.iter().find(|part| part.is_base() && part.ty.record() == Some(step)).map_or(0, |part| part.offset);
+            offset += layout
+                .parts
+                .iter()
+                .find(|part| part.is_base() && part.ty.record() == Some(step))
+                .map_or(0, |part| part.offset);
         }
         Ok(Some(offset))
     }
@@ -246,7 +267,11 @@ impl<'t> Compiler<'t> {
             }
             (Kind::Record(record), _) => {
                 let layout = c.layout(record)?;
-                layout.parts.iter().filter(|part| !part.is_alternative).try_for_each(|part| c.add_numbers(part.ty, offset + part.offset, element))
+                layout
+                    .parts
+                    .iter()
+                    .filter(|part| !part.is_alternative)
+                    .try_for_each(|part| c.add_numbers(part.ty, offset + part.offset, element))
             }
             _ => Ok(()),
         })
@@ -255,6 +280,8 @@ impl<'t> Compiler<'t> {
 
 /// Whether a constructor or `operator=` is written as one that copies or moves its own class.
 fn takes_own_class(function: &tree::Function, class: &str) -> bool {
-    let ([first, rest @ ..], true) = (&function.prototype.parameters[..], function.templates.is_empty()) else { return false };
+    let ([first, rest @ ..], true) = (&function.prototype.parameters[..], function.templates.is_empty()) else {
+        return false;
+    };
     first.ty.names(class) && rest.iter().all(|other| other.default.is_some())
 }

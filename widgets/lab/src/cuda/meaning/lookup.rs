@@ -55,7 +55,9 @@ impl<'t> Compiler<'t> {
         let mut owner = match &name.root {
             Root::Here => None,
             Root::Global => Some(Entity::Namespace(0)),
-            Root::Decltype(expression) => Some(Entity::Type(self.declared_type_of(expression).map(|ty| self.without_reference(ty))?)),
+            Root::Decltype(expression) => {
+                Some(Entity::Type(self.declared_type_of(expression).map(|ty| self.without_reference(ty))?))
+            }
         };
         for segment in &name.qualifiers {
             let found = match self.find_segment(owner, segment, Wanted::Type)? {
@@ -112,14 +114,20 @@ impl<'t> Compiler<'t> {
             self.work += 1;
             let table = match link {
                 Link::Name(name, entity, body) if name == search.name => match entity {
-                    Entity::Value(_) | Entity::Constexpr(..) | Entity::Uncaptured(_) if search.wanted == Wanted::Type => continue,
+                    Entity::Value(_) | Entity::Constexpr(..) | Entity::Uncaptured(_)
+                        if search.wanted == Wanted::Type =>
+                    {
+                        continue;
+                    }
                     _ => return self.reachable_local(name, entity, body).map(Some),
                 },
                 Link::Name(..) => continue,
                 Link::Table(table) => table,
             };
             if let Some(record) = self.known.tables[table].record() {
-                if !search.skips_classes && let Some(found) = self.find_in_record(record, search)? {
+                if !search.skips_classes
+                    && let Some(found) = self.find_in_record(record, search)?
+                {
                     return Ok(Some(found));
                 }
                 continue;
@@ -136,7 +144,8 @@ impl<'t> Compiler<'t> {
     }
 
     fn lies_in(&self, namespace: TableId, outer: TableId) -> bool {
-        let around = |&table: &TableId| if let Owner::Namespace(outer) = self.known.tables[table].owner { outer } else { None };
+        let around =
+            |&table: &TableId| if let Owner::Namespace(outer) = self.known.tables[table].owner { outer } else { None };
         std::iter::successors(Some(namespace), around).any(|table| table == outer)
     }
 
@@ -218,7 +227,10 @@ impl<'t> Compiler<'t> {
             // The last declaration comes first, so that the reader's hides the library's.
             for id in items.into_iter().rev() {
                 let item = self.known.items[id];
-                let is_value = matches!(item.kind, ItemKind::Variable(_) | ItemKind::Field | ItemKind::Function(_) | ItemKind::Enumerator(_));
+                let is_value = matches!(
+                    item.kind,
+                    ItemKind::Variable(_) | ItemKind::Field | ItemKind::Function(_) | ItemKind::Enumerator(_)
+                );
                 if item.is_outside || item.order() > search.order || (is_value && search.wanted == Wanted::Type) {
                     continue;
                 }
@@ -240,7 +252,8 @@ impl<'t> Compiler<'t> {
             return Ok(None);
         }
         // Builtins stand in the global namespace, so a function of any other hides them.
-        let is_outermost = |&id: &ItemId| self.known.items[id].table == 0 || self.is_standard(self.known.items[id].table);
+        let is_outermost =
+            |&id: &ItemId| self.known.items[id].table == 0 || self.is_standard(self.known.items[id].table);
         let sees_builtins = functions.iter().any(is_outermost);
         Ok(Some(self.functions(Overloads { name: search.name, items: functions, explicit: None, sees_builtins })))
     }
@@ -265,7 +278,10 @@ impl<'t> Compiler<'t> {
                     functions.extend(members.iter().flat_map(|&table| &self.known.tables[table].friends));
                     let record = &self.known.records[record as usize];
                     let arguments = record.template.iter().flat_map(|used| &used.1);
-                    pending.extend(arguments.filter_map(|argument| if let Argument::Type(ty) = argument { Some(*ty) } else { None }));
+                    pending.extend(
+                        arguments
+                            .filter_map(|argument| if let Argument::Type(ty) = argument { Some(*ty) } else { None }),
+                    );
                     pending.extend(record.bases.iter().map(|&base| Type::from(Kind::Record(base))));
                     record.outer
                 }
@@ -296,8 +312,13 @@ impl<'t> Compiler<'t> {
             return self.apply_arguments(found, &name.last).map(Some);
         }
         self.charge(self.known.tables.len())?;
-        let holds = |table: &super::Table| matches!(table.owner, Owner::Namespace(_)) && table.members.contains_key(text);
-        let Some(table) = self.known.tables.iter().rposition(holds).filter(|_| self.unsupported_feature(name).is_none()) else { return Ok(None) };
+        let holds =
+            |table: &super::Table| matches!(table.owner, Owner::Namespace(_)) && table.members.contains_key(text);
+        let Some(table) =
+            self.known.tables.iter().rposition(holds).filter(|_| self.unsupported_feature(name).is_none())
+        else {
+            return Ok(None);
+        };
         let Some(found) = self.find_in_tables(&[table], search)? else { return Ok(None) };
         let hint = format!("write `{}::{text}`", self.known.tables[table].name);
         self.warn(&format!("`{text}` is in another namespace"), &hint);

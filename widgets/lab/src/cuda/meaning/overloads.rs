@@ -49,7 +49,13 @@ impl Candidate {
 
 impl<'t> Compiler<'t> {
     /// The functions of a set that could take a call, and why one of the others could not be read.
-    pub fn candidates(&mut self, set: &Overloads<'t>, receiver: Receiver, arguments: &[Operand], allows_calls: bool) -> Result<(Vec<Candidate>, Option<Diagnostic>)> {
+    pub fn candidates(
+        &mut self,
+        set: &Overloads<'t>,
+        receiver: Receiver,
+        arguments: &[Operand],
+        allows_calls: bool,
+    ) -> Result<(Vec<Candidate>, Option<Diagnostic>)> {
         let (mut candidates, mut failure, mut items) = (Vec::new(), None, set.items.clone());
         items.sort_unstable();
         items.dedup();
@@ -58,7 +64,8 @@ impl<'t> Compiler<'t> {
             if item.is_outside || item.is_specialisation() {
                 continue;
             }
-            let is_member = self.known.tables[item.table].record().is_some() && item.function().is_some_and(|it| !it.specifiers.is_friend);
+            let is_member = self.known.tables[item.table].record().is_some()
+                && item.function().is_some_and(|it| !it.specifiers.is_friend);
             let (object, rest) = match (receiver, arguments) {
                 (Receiver::Object(object), _) => (Some(object), arguments),
                 (Receiver::FirstArgument, [first, rest @ ..]) if is_member => (Some(*first), rest),
@@ -76,17 +83,30 @@ impl<'t> Compiler<'t> {
         Ok((candidates, failure))
     }
 
-    fn candidate(&mut self, id: InstanceId, object: Option<Operand>, arguments: &[Operand], allows_calls: bool) -> Result<Option<Candidate>> {
+    fn candidate(
+        &mut self,
+        id: InstanceId,
+        object: Option<Operand>,
+        arguments: &[Operand],
+        allows_calls: bool,
+    ) -> Result<Option<Candidate>> {
         let instance = self.instance(id);
         let (prototype, parameters) = (&instance.source.prototype, instance.parameters.clone());
-        let is_free_of_object = instance.receiver.is_none_or(|record| self.known.records[record as usize].closure.is_some());
-        if parameters.iter().skip(arguments.len()).any(|parameter| parameter.1.default.is_none()) || (arguments.len() > parameters.len() && !prototype.is_variadic) {
+        let is_free_of_object =
+            instance.receiver.is_none_or(|record| self.known.records[record as usize].closure.is_some());
+        if parameters.iter().skip(arguments.len()).any(|parameter| parameter.1.default.is_none())
+            || (arguments.len() > parameters.len() && !prototype.is_variadic)
+        {
             return Ok(None);
         }
-        let object_fit = object.map(|object| if is_free_of_object { Rank::Exact.into() } else { self.receiver_fit(object, prototype.is_const) });
+        let object_fit = object.map(|object| {
+            if is_free_of_object { Rank::Exact.into() } else { self.receiver_fit(object, prototype.is_const) }
+        });
         let mut fits = Vec::from_iter(object_fit);
         for (index, &argument) in arguments.iter().enumerate() {
-            let fit = parameters.get(index).map_or(Ok(Some(Rank::Ellipsis.into())), |parameter| self.fit(argument, parameter.0, allows_calls))?;
+            let fit = parameters
+                .get(index)
+                .map_or(Ok(Some(Rank::Ellipsis.into())), |parameter| self.fit(argument, parameter.0, allows_calls))?;
             let Some(fit) = fit else { return Ok(None) };
             fits.push(fit);
         }
@@ -110,7 +130,8 @@ impl<'t> Compiler<'t> {
     fn standing(&self, id: InstanceId) -> (bool, usize, bool, bool) {
         let (instance, side) = (self.instance(id), self.code.side);
         let (source, template) = (instance.source, self.known.items[instance.item].template);
-        let specificity = template.map_or(0, |parameters| specificity_of_parameters(parameters, &source.prototype.parameters));
+        let specificity =
+            template.map_or(0, |parameters| specificity_of_parameters(parameters, &source.prototype.parameters));
         let suits_side = match side {
             Side::Device => source.specifiers.is_device,
             Side::Host => source.specifiers.is_host || !source.specifiers.is_device,
@@ -130,11 +151,13 @@ impl<'t> Compiler<'t> {
         let chosen = self.instance(best.instance);
         let is_rival = |other: &Candidate| {
             let instance = self.instance(other.instance);
-            let is_tie = self.preference(&best, other).is_none() || (self.preference(&best, other) == Some(Ordering::Equal) && instance.arguments.is_empty());
+            let is_tie = self.preference(&best, other).is_none()
+                || (self.preference(&best, other) == Some(Ordering::Equal) && instance.arguments.is_empty());
             is_tie && !instance.source.is_built_in() && !instance.has_same_parameters(chosen)
         };
         if !chosen.source.is_built_in() && candidates.iter().any(is_rival) {
-            let problem = format!("more than one `{}` fits these arguments equally well", self.instance_name(best.instance));
+            let problem =
+                format!("more than one `{}` fits these arguments equally well", self.instance_name(best.instance));
             self.warn(&problem, "cast the arguments to the types that you mean");
         }
         Some(best)
@@ -143,15 +166,23 @@ impl<'t> Compiler<'t> {
     /// Says why no function of a set takes some arguments.
     pub fn no_match(&mut self, set: &Overloads<'t>, arguments: &[Operand], failure: Option<Diagnostic>) -> Diagnostic {
         let error = self.error(format!("`{}` cannot be called with `{}`", set.name, self.spell_arguments(arguments)));
-        let functions: Vec<_> = set.items.iter().filter_map(|&item| Some((item, self.known.items[item].function()?))).collect();
+        let functions: Vec<_> =
+            set.items.iter().filter_map(|&item| Some((item, self.known.items[item].function()?))).collect();
         let is_readers = |failure: &Diagnostic| failure.span.is_some_and(|span| span.line > 0);
         match (failure, &functions[..]) {
-            (Some(failure), _) if is_readers(&failure) && (functions.len() <= 1 || functions.iter().all(|it| !it.1.is_built_in())) => failure,
+            (Some(failure), _)
+                if is_readers(&failure) && (functions.len() <= 1 || functions.iter().all(|it| !it.1.is_built_in())) =>
+            {
+                failure
+            }
             (_, [(_, only)]) if !takes_count(only, arguments.len()) => {
                 error.with_hint(format!("it takes {}", counted(only.prototype.parameters.len(), "argument")))
             }
-            (_, [(item, _), ..]) if functions.len() <= 2 => match self.attempt(|c| c.instance_for_call(*item, set.explicit.as_deref(), arguments)) {
-                Ok(instance) => error.with_hint(format!("it takes `{}`", self.spell_list(self.instance(instance).parameter_types()))),
+            (_, [(item, _), ..]) if functions.len() <= 2 => match self
+                .attempt(|c| c.instance_for_call(*item, set.explicit.as_deref(), arguments))
+            {
+                Ok(instance) => error
+                    .with_hint(format!("it takes `{}`", self.spell_list(self.instance(instance).parameter_types()))),
                 Err(_) => error,
             },
             _ => error,
@@ -162,9 +193,17 @@ impl<'t> Compiler<'t> {
     pub fn single_function(&mut self, operand: Operand) -> Result<Operand> {
         let Kind::Overloads(set) = operand.ty.kind else { return Ok(operand) };
         let instances = self.complete_instances(set)?;
-        let is_builtin = self.known.overloads[set as usize].sees_builtins && crate::builtins::named(self.known.overloads[set as usize].name).is_some();
+        let is_builtin = self.known.overloads[set as usize].sees_builtins
+            && crate::builtins::named(self.known.overloads[set as usize].name).is_some();
         match instances[..] {
-            [first, ..] if !is_builtin && instances.iter().all(|&other| self.instance(other).has_same_parameters(self.instance(first))) => self.function_operand(first),
+            [first, ..]
+                if !is_builtin
+                    && instances
+                        .iter()
+                        .all(|&other| self.instance(other).has_same_parameters(self.instance(first))) =>
+            {
+                self.function_operand(first)
+            }
             _ => Ok(operand),
         }
     }
@@ -172,8 +211,11 @@ impl<'t> Compiler<'t> {
     /// The instances of a set's functions that need no arguments to be deduced from.
     fn complete_instances(&mut self, set: u32) -> Result<Vec<InstanceId>> {
         let set = self.known.overloads[set as usize].clone();
-        let items: Vec<_> = set.items.iter().copied().filter(|&item| !self.known.items[item].is_specialisation()).collect();
-        let instances = items.into_iter().filter_map(|item| self.attempt(|c| c.instance_for_call(item, set.explicit.as_deref(), &[])).ok());
+        let items: Vec<_> =
+            set.items.iter().copied().filter(|&item| !self.known.items[item].is_specialisation()).collect();
+        let instances = items
+            .into_iter()
+            .filter_map(|item| self.attempt(|c| c.instance_for_call(item, set.explicit.as_deref(), &[])).ok());
         let instances = instances.collect();
         self.charge(0).map(|()| instances)
     }
@@ -183,12 +225,18 @@ impl<'t> Compiler<'t> {
         let Some(wanted) = self.function_type(pointer) else {
             let single = self.single_function(self.operand(Kind::Overloads(set), Place::Nowhere, Category::Lvalue))?;
             let is_untyped = self.pointee(pointer).is_some_and(Type::is_void);
-            return Ok(if let (Place::Function(instance), true) = (single.place, is_untyped) { Some(instance) } else { None });
+            return Ok(if let (Place::Function(instance), true) = (single.place, is_untyped) {
+                Some(instance)
+            } else {
+                None
+            });
         };
         let arguments: Vec<_> = wanted.parameters.iter().map(|&ty| self.stand_in(ty)).collect();
         let set = self.known.overloads[set as usize].clone();
         let mut candidates = self.candidates(&set, Receiver::None, &arguments, false)?.0;
-        candidates.retain(|candidate| self.instance(candidate.instance).parameter_types().eq(wanted.parameters.iter().copied()));
+        candidates.retain(|candidate| {
+            self.instance(candidate.instance).parameter_types().eq(wanted.parameters.iter().copied())
+        });
         Ok(self.best(candidates).map(|best| best.instance))
     }
 }

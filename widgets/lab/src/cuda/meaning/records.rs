@@ -32,7 +32,17 @@ pub struct Record<'t> {
 
 impl<'t> Record<'t> {
     pub fn new(name: &'t str, source: Option<&'t tree::Record<'t>>, outer: Scope) -> Self {
-        Self { name, source, outer, template: None, members: None, bases: Vec::new(), layout: None, is_being_laid_out: false, closure: None }
+        Self {
+            name,
+            source,
+            outer,
+            template: None,
+            members: None,
+            bases: Vec::new(),
+            layout: None,
+            is_being_laid_out: false,
+            closure: None,
+        }
     }
 
     /// Whether it is part of the lab's library.
@@ -57,10 +67,12 @@ impl<'t> Compiler<'t> {
 
     /// The class that an item declares, if it comes from no template. Its last definition is the one that counts.
     pub(super) fn plain_record(&mut self, id: ItemId) -> Result<Type> {
-        let source = |id: ItemId| if let ItemKind::Record(source) = self.known.items[id].kind { Some(source) } else { None };
+        let source =
+            |id: ItemId| if let ItemKind::Record(source) = self.known.items[id].kind { Some(source) } else { None };
         let own = source(id);
         let namesakes = self.namesakes(id)?;
-        let is_defined = |&id: &ItemId| matches!(self.known.items[id].kind, ItemKind::Record(source) if source.members.is_some());
+        let is_defined =
+            |&id: &ItemId| matches!(self.known.items[id].kind, ItemKind::Record(source) if source.members.is_some());
         match namesakes.into_iter().rfind(is_defined) {
             Some(defined) if defined != id => self.item_entity(defined).and_then(|entity| self.as_type(entity, "")),
             _ => Ok(self.add_record(Record::new(self.known.items[id].name, own, self.known.items[id].scope))),
@@ -90,7 +102,9 @@ impl<'t> Compiler<'t> {
             },
             None => record.source.map(|source| (source, record.outer)),
         };
-        let Some((source, outer, members)) = definition.and_then(|(source, outer)| Some((source, outer, source.members.as_ref()?))) else {
+        let Some((source, outer, members)) =
+            definition.and_then(|(source, outer)| Some((source, outer, source.members.as_ref()?)))
+        else {
             return Err(self.error(format!("`{}` is declared, but never defined", self.spell(Kind::Record(id).into()))));
         };
         let table = self.new_table(source.name.last.text, outer, Owner::Record(id));
@@ -142,9 +156,20 @@ impl<'t> Compiler<'t> {
     /// Works out an enumeration and its values. Each value may use those before it, as plain numbers.
     pub(super) fn enumeration(&mut self, source: &'t tree::Enum<'t>) -> Result<Type> {
         let written = source.underlying.as_ref().map(|name| self.type_named(name)).transpose()?;
-        let written = written.map(|ty| ty.number().filter(|number| !number.is_float()).ok_or_else(|| self.error("an enumeration is held in an integer type"))).transpose()?;
+        let written = written
+            .map(|ty| {
+                ty.number()
+                    .filter(|number| !number.is_float())
+                    .ok_or_else(|| self.error("an enumeration is held in an integer type"))
+            })
+            .transpose()?;
         let (table, mut numbers, mut next) = (self.new_table(source.name, self.scope, Owner::Other), Vec::new(), 0_i64);
-        let fitting = |values: &[i64]| [Number::Int, Number::Unsigned].into_iter().find(|number| values.iter().all(|&value| number.scalar().wrap(value as u64) == value as u64)).unwrap_or(Number::Long);
+        let fitting = |values: &[i64]| {
+            [Number::Int, Number::Unsigned]
+                .into_iter()
+                .find(|number| values.iter().all(|&value| number.scalar().wrap(value as u64) == value as u64))
+                .unwrap_or(Number::Long)
+        };
         for (name, value) in &source.enumerators {
             let value = value.as_ref().map_or(Ok(next), |value| self.constant_integer(value))?;
             let number = written.unwrap_or(fitting(&[value]));
@@ -155,7 +180,8 @@ impl<'t> Compiler<'t> {
         let number = written.unwrap_or(fitting(&numbers));
         let ty = Type::from(Kind::Enum(self.known.enums.len() as u32, number));
         let constant = |value| Entity::Value(self.value(ty, Value::integer(number.scalar(), value)));
-        let values = source.enumerators.iter().map(|enumerator| enumerator.0).zip(numbers.into_iter().map(constant)).collect();
+        let values =
+            source.enumerators.iter().map(|enumerator| enumerator.0).zip(numbers.into_iter().map(constant)).collect();
         self.known.enums.push(Enumeration { name: source.name, is_scoped: source.is_scoped, table, values });
         Ok(ty)
     }

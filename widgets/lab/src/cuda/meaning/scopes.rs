@@ -134,7 +134,9 @@ impl<'t> Compiler<'t> {
             (steps + 1, is_taken || matches!(link, Link::Name(known, ..) if known == name))
         });
         if is_taken {
-            return Err(self.error(format!("`{name}` is declared twice in this block")).with_hint("rename one, or assign to the first"));
+            return Err(self
+                .error(format!("`{name}` is declared twice in this block"))
+                .with_hint("rename one, or assign to the first"));
         }
         self.charge(steps)
     }

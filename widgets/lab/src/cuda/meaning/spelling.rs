@@ -31,8 +31,14 @@ impl Compiler<'_> {
     /// An item's name after those of its namespaces.
     pub fn qualified_name(&self, item: super::ItemId) -> String {
         let item = &self.known.items[item];
-        let table_name = |(_, link)| if let super::scopes::Link::Table(table) = link { Some(self.known.tables[table].name) } else { None };
-        let mut names: Vec<_> = [item.name].into_iter().chain(self.chain(item.scope).filter_map(table_name)).filter(|name| !name.is_empty()).collect();
+        let table_name = |(_, link)| {
+            if let super::scopes::Link::Table(table) = link { Some(self.known.tables[table].name) } else { None }
+        };
+        let mut names: Vec<_> = [item.name]
+            .into_iter()
+            .chain(self.chain(item.scope).filter_map(table_name))
+            .filter(|name| !name.is_empty())
+            .collect();
         names.reverse();
         names.join("::")
     }

@@ -31,13 +31,18 @@ impl<'t> Compiler<'t> {
     /// The item that stands for a template, however often that is declared and specialised.
     pub(super) fn primary_template(&mut self, item: ItemId) -> Result<ItemId> {
         let items = self.namesakes(item)?.into_iter();
-        let mut primaries = items.filter(|&id| self.known.items[id].template.is_some() && !self.known.items[id].is_specialisation());
-        primaries.next().ok_or_else(|| self.error(format!("`{}` is specialised, but its template is not declared", self.known.items[item].name)))
+        let mut primaries =
+            items.filter(|&id| self.known.items[id].template.is_some() && !self.known.items[id].is_specialisation());
+        primaries.next().ok_or_else(|| {
+            self.error(format!("`{}` is specialised, but its template is not declared", self.known.items[item].name))
+        })
     }
 
     /// Gives what a segment names the template arguments that follow it.
     pub fn apply_arguments(&mut self, entity: Entity, segment: &'t Segment<'t>) -> Result<Entity> {
-        let Some(written) = segment.arguments.as_ref().filter(|_| segment.text != tree::CONVERSION) else { return Ok(entity) };
+        let Some(written) = segment.arguments.as_ref().filter(|_| segment.text != tree::CONVERSION) else {
+            return Ok(entity);
+        };
         let arguments = self.template_arguments(written)?;
         self.point_at(segment.span);
         match (entity, self.template_behind(entity)) {
@@ -66,7 +71,9 @@ impl<'t> Compiler<'t> {
                 TemplateArgument::Expansion(pattern, words) => (&**pattern, Some(*words)),
                 plain => (plain, None),
             };
-            self.expand(words, &mut |c| c.nested(|c| c.template_argument(pattern)).map(|argument| arguments.push(argument)))?;
+            self.expand(words, &mut |c| {
+                c.nested(|c| c.template_argument(pattern)).map(|argument| arguments.push(argument))
+            })?;
         }
         Ok(arguments)
     }
@@ -76,13 +83,17 @@ impl<'t> Compiler<'t> {
             match self.find(name, Wanted::Any)? {
                 Some(Entity::Type(ty)) => return Ok(Argument::Type(ty)),
                 Some(Entity::Template(template)) => return Ok(Argument::Template(template)),
-                Some(Entity::Value(operand)) if matches!(written, TemplateArgument::Type(_)) => return self.value_argument(operand),
+                Some(Entity::Value(operand)) if matches!(written, TemplateArgument::Type(_)) => {
+                    return self.value_argument(operand);
+                }
                 _ => {}
             }
         }
         match written {
             TemplateArgument::Type(name) => self.type_named(name).map(Argument::Type),
-            TemplateArgument::Value(expression) => self.constant(expression).and_then(|operand| self.value_argument(operand)),
+            TemplateArgument::Value(expression) => {
+                self.constant(expression).and_then(|operand| self.value_argument(operand))
+            }
             TemplateArgument::Expansion(..) => Err(self.error("a pack cannot be expanded here")),
         }
     }
@@ -96,7 +107,12 @@ impl<'t> Compiler<'t> {
     }
 
     /// Shares out written arguments among a template's parameters. Those that are left over get none.
-    pub(super) fn distribute(&self, name: &str, parameters: &[TemplateParameter], given: &[Argument]) -> Result<Vec<Option<Vec<Argument>>>> {
+    pub(super) fn distribute(
+        &self,
+        name: &str,
+        parameters: &[TemplateParameter],
+        given: &[Argument],
+    ) -> Result<Vec<Option<Vec<Argument>>>> {
         let (mut rest, mut shares) = (given, Vec::new());
         for parameter in parameters {
             let (share, after) = rest.split_at(if parameter.is_pack { rest.len() } else { rest.len().min(1) });
@@ -111,7 +127,12 @@ impl<'t> Compiler<'t> {
     }
 
     /// Binds a template's parameters in the present scope, with the defaults of those that have no argument.
-    pub(super) fn bind_template(&mut self, name: &str, parameters: &'t [TemplateParameter<'t>], found: Vec<Option<Vec<Argument>>>) -> Result<Arguments> {
+    pub(super) fn bind_template(
+        &mut self,
+        name: &str,
+        parameters: &'t [TemplateParameter<'t>],
+        found: Vec<Option<Vec<Argument>>>,
+    ) -> Result<Arguments> {
         let mut all = Vec::new();
         for (parameter, found) in parameters.iter().zip(found) {
             let values = match (found, &parameter.default) {
@@ -120,7 +141,8 @@ impl<'t> Compiler<'t> {
                 (None, None) if parameter.is_pack => Vec::new(),
                 (None, None) => return Err(self.wrong_argument(name, parameter)),
             };
-            let values: Vec<_> = values.into_iter().map(|value| self.fitted_argument(name, parameter, value)).collect::<Result<_>>()?;
+            let values: Vec<_> =
+                values.into_iter().map(|value| self.fitted_argument(name, parameter, value)).collect::<Result<_>>()?;
             self.bind_template_parameter(parameter, &values)?;
             all.push(values);
         }
@@ -137,13 +159,25 @@ impl<'t> Compiler<'t> {
     }
 
     /// An argument as its parameter takes it: a number gets the parameter's type.
-    fn fitted_argument(&mut self, name: &str, parameter: &'t TemplateParameter<'t>, argument: Argument) -> Result<Argument> {
+    fn fitted_argument(
+        &mut self,
+        name: &str,
+        parameter: &'t TemplateParameter<'t>,
+        argument: Argument,
+    ) -> Result<Argument> {
         let fitted = match (&parameter.kind, argument) {
-            (ParameterKind::Type, Argument::Type(_)) | (ParameterKind::Value(_), Argument::Function(_)) => Some(argument),
+            (ParameterKind::Type, Argument::Type(_)) | (ParameterKind::Value(_), Argument::Function(_)) => {
+                Some(argument)
+            }
             (ParameterKind::Template, Argument::Template(_)) => Some(argument),
-            (ParameterKind::Template, Argument::Type(ty)) => self.template_behind(Entity::Type(ty)).map(Argument::Template),
+            (ParameterKind::Template, Argument::Type(ty)) => {
+                self.template_behind(Entity::Type(ty)).map(Argument::Template)
+            }
             (ParameterKind::Value(declared), Argument::Value(from, bits)) => {
-                let to = self.type_named(declared).and_then(|declared| self.deduce_auto(declared, from, false))?.unqualified();
+                let to = self
+                    .type_named(declared)
+                    .and_then(|declared| self.deduce_auto(declared, from, false))?
+                    .unqualified();
                 let scalars = from.register().zip(to.register());
                 scalars.map(|(from, scalar)| Argument::Value(to, crate::ir::convert(from, scalar, bits)))
             }
@@ -152,7 +186,11 @@ impl<'t> Compiler<'t> {
         fitted.ok_or_else(|| self.wrong_argument(name, parameter))
     }
 
-    pub(super) fn bind_template_parameter(&mut self, parameter: &TemplateParameter<'t>, values: &[Argument]) -> Result<()> {
+    pub(super) fn bind_template_parameter(
+        &mut self,
+        parameter: &TemplateParameter<'t>,
+        values: &[Argument],
+    ) -> Result<()> {
         let entities = values.iter().map(|&argument| {
             Ok(match argument {
                 Argument::Type(ty) => Entity::Type(ty),
@@ -182,7 +220,9 @@ impl<'t> Compiler<'t> {
         };
         match used {
             Use::Type(ty) => Ok(Entity::Type(ty)),
-            Use::Variable(variable, scope) => self.visit(scope, |c| c.static_variable(variable, scope)).map(Entity::Value),
+            Use::Variable(variable, scope) => {
+                self.visit(scope, |c| c.static_variable(variable, scope)).map(Entity::Value)
+            }
         }
     }
 
@@ -198,7 +238,9 @@ impl<'t> Compiler<'t> {
         }
         let used = match item.kind {
             ItemKind::Alias(alias) => Use::Type(self.type_named(&alias.ty)?),
-            ItemKind::Record(_) => Use::Type(self.add_record(Record { template: Some(key.clone()), ..Record::new(item.name, None, item.scope) })),
+            ItemKind::Record(_) => Use::Type(
+                self.add_record(Record { template: Some(key.clone()), ..Record::new(item.name, None, item.scope) }),
+            ),
             _ => match self.specialisation(template, &arguments)? {
                 Some((ItemKind::Variable(variable), scope)) => Use::Variable(variable, scope),
                 _ => return Err(self.error(format!("`{}` is not defined", item.name))),
@@ -208,15 +250,23 @@ impl<'t> Compiler<'t> {
     }
 
     /// The definition that a template has for some arguments, and the scope in which its parameters are bound.
-    pub(super) fn specialisation(&mut self, template: ItemId, arguments: &[Argument]) -> Result<Option<(ItemKind<'t>, Scope)>> {
+    pub(super) fn specialisation(
+        &mut self,
+        template: ItemId,
+        arguments: &[Argument],
+    ) -> Result<Option<(ItemKind<'t>, Scope)>> {
         let mut best = None;
         for id in self.namesakes(template)? {
             let item = self.known.items[id];
             let (Some(parameters), Some((name, _))) = (item.template, item.heading()) else { continue };
             let (rank, scope) = match &name.last.arguments {
                 _ if matches!(item.kind, ItemKind::Function(_)) => continue,
-                Some(pattern) => match self.attempt(|c| c.match_specialisation(template, parameters, pattern, arguments, item.scope)) {
-                    Ok(Some((scope, _))) => (1 + super::deduction::specificity_of_arguments(parameters, pattern), scope),
+                Some(pattern) => match self
+                    .attempt(|c| c.match_specialisation(template, parameters, pattern, arguments, item.scope))
+                {
+                    Ok(Some((scope, _))) => {
+                        (1 + super::deduction::specificity_of_arguments(parameters, pattern), scope)
+                    }
                     _ => continue,
                 },
                 None => {

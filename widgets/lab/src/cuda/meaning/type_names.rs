@@ -20,7 +20,9 @@ impl<'t> Compiler<'t> {
     fn compound_type(&mut self, form: &'t TypeForm<'t>) -> Result<Type> {
         match form {
             TypeForm::Decltype(expression) => self.declared_type_of(expression),
-            TypeForm::Named(name) => self.resolve(name, Wanted::Any).and_then(|entity| self.as_type(entity, name.last.text)),
+            TypeForm::Named(name) => {
+                self.resolve(name, Wanted::Any).and_then(|entity| self.as_type(entity, name.last.text))
+            }
             TypeForm::Elaborated(name) => self.elaborated_type(name),
             TypeForm::Pointer(inner) => self.type_named(inner).and_then(|inner| self.pointer_to(inner)),
             TypeForm::Reference(inner) => self.type_named(inner).and_then(|inner| self.reference_to(inner, false)),
@@ -41,7 +43,10 @@ impl<'t> Compiler<'t> {
     fn array_length(&mut self, length: &'t Expression<'t>) -> Result<u32> {
         let value = self.constant_integer(length)?;
         self.point_at(length.start());
-        u32::try_from(value).ok().filter(|&value| value > 0).ok_or_else(|| self.error(format!("an array cannot have {value} elements")))
+        u32::try_from(value)
+            .ok()
+            .filter(|&value| value > 0)
+            .ok_or_else(|| self.error(format!("an array cannot have {value} elements")))
     }
 
     pub fn as_type(&mut self, entity: Entity, name: &str) -> Result<Type> {
@@ -49,7 +54,9 @@ impl<'t> Compiler<'t> {
             Entity::Type(ty) => Ok(ty),
             Entity::Template(template) => match self.attempt(|c| c.use_template(template, Vec::new())) {
                 Ok(Entity::Type(ty)) => Ok(ty),
-                _ => Err(self.unsupported(&format!("deducing a class's template arguments")).with_hint(format!("write `{name}<…>`"))),
+                _ => Err(self
+                    .unsupported(&format!("deducing a class's template arguments"))
+                    .with_hint(format!("write `{name}<…>`"))),
             },
             Entity::Pack(_) => Err(self.error(format!("`{name}` is a pack, so it needs `...` after it"))),
             _ => Err(self.error(format!("`{name}` is not a type"))),
@@ -97,7 +104,9 @@ impl<'t> Compiler<'t> {
     pub fn declared_type_of(&mut self, expression: &'t Expression<'t>) -> Result<Type> {
         let operand = self.unevaluated(|c| c.expression(expression).and_then(|operand| c.single_function(operand)))?;
         match operand.category {
-            _ if matches!(expression.form, Form::Name(_) | Form::Member(..)) => Ok(operand.reference.unwrap_or(operand.ty)),
+            _ if matches!(expression.form, Form::Name(_) | Form::Member(..)) => {
+                Ok(operand.reference.unwrap_or(operand.ty))
+            }
             Category::Lvalue => self.reference_to(operand.ty, false),
             Category::Expiring => self.reference_to(operand.ty, true),
             Category::Temporary => Ok(operand.ty),

@@ -246,7 +246,11 @@ impl Compiler<'_> {
     pub fn deduce_auto(&mut self, declared: Type, actual: Type, is_lvalue: bool) -> Result<Type> {
         let Some(inner) = self.pointee(declared).or(self.referent(declared)).filter(|_| self.has_auto(declared)) else {
             let is_auto = declared.kind == Kind::Auto;
-            return Ok(if is_auto { self.decayed(actual)?.qualified(declared.is_const, declared.is_volatile) } else { declared });
+            return Ok(if is_auto {
+                self.decayed(actual)?.qualified(declared.is_const, declared.is_volatile)
+            } else {
+                declared
+            });
         };
         let actual = if declared.is_reference() { actual } else { self.pointee(actual).unwrap_or(actual) };
         let inner = match inner.kind {

@@ -11,9 +11,15 @@ use crate::error::listed;
 
 /// Parts of CUDA and its libraries that the lab does not have, each with its names. `*` stands for any ending.
 const UNSUPPORTED: &[(&str, &str)] = &[
-    ("textures and surfaces", "tex1D* tex2D* tex3D* texCubemap* surf1D* surf2D* surf3D* texture cudaTexture* cudaSurface* cudaArray* cudaChannel* cudaCreateChannelDesc cudaResourceDesc cudaMallocArray cudaMalloc3DArray"),
+    (
+        "textures and surfaces",
+        "tex1D* tex2D* tex3D* texCubemap* surf1D* surf2D* surf3D* texture cudaTexture* cudaSurface* cudaArray* cudaChannel* cudaCreateChannelDesc cudaResourceDesc cudaMallocArray cudaMalloc3DArray",
+    ),
     ("tensor-core operations", "wmma nvcuda"),
-    ("asynchronous copies and barriers", "__pipeline_* __mbarrier_* memcpy_async pipeline barrier make_pipeline CUtensorMap* cuTensorMap* ptx"),
+    (
+        "asynchronous copies and barriers",
+        "__pipeline_* __mbarrier_* memcpy_async pipeline barrier make_pipeline CUtensorMap* cuTensorMap* ptx",
+    ),
     ("thread block clusters", "this_cluster cluster_group __cluster*"),
     ("conversions between address spaces", "__cvta_* __isShared __isGlobal __isLocal __isConstant"),
     ("cuRAND", "curand*"),
@@ -33,9 +39,16 @@ impl<'t> Compiler<'t> {
     /// The missing feature that a name belongs to.
     pub fn unsupported_feature(&self, name: &Name) -> Option<&'static str> {
         // A plain word such as `barrier` or `thread` may as well be the reader's own, unless it is qualified.
-        let is_telling = |word: &str| name.is_qualified() || word.contains(['_', '1', '2', '3']) || word.starts_with("cu") || word.starts_with("CU") || word.starts_with("texCubemap");
+        let is_telling = |word: &str| {
+            name.is_qualified()
+                || word.contains(['_', '1', '2', '3'])
+                || word.starts_with("cu")
+                || word.starts_with("CU")
+                || word.starts_with("texCubemap")
+        };
         let words = || name.qualifiers.iter().chain([&name.last]).map(|segment| segment.text);
-        let feature = UNSUPPORTED.iter().find(|(_, patterns)| words().any(|word| is_telling(word) && is_one_of(word, patterns)));
+        let feature =
+            UNSUPPORTED.iter().find(|(_, patterns)| words().any(|word| is_telling(word) && is_one_of(word, patterns)));
         feature.map(|feature| feature.0)
     }
 
@@ -47,7 +60,10 @@ impl<'t> Compiler<'t> {
         }
         // The namespace may come from a header that is not here, with what is used of it pasted into the file.
         let is_pasted = self.known.tables.iter().any(|table| table.members.contains_key(name.last.text));
-        if segment.span.line != 0 && segment.arguments.is_none() && (is_pasted || builtins::named(name.last.text).is_some()) {
+        if segment.span.line != 0
+            && segment.arguments.is_none()
+            && (is_pasted || builtins::named(name.last.text).is_some())
+        {
             self.warn(&format!("`{}` is not declared", segment.text), "declare that namespace, or leave it out");
             return Ok(Entity::Namespace(0));
         }
@@ -64,7 +80,9 @@ impl<'t> Compiler<'t> {
             return self.unsupported(feature);
         }
         if let Some(replacement) = builtins::replacement(text) {
-            return self.error(format!("`{text}` is gone since Volta")).with_hint(format!("use `{replacement}`, with a mask"));
+            return self
+                .error(format!("`{text}` is gone since Volta"))
+                .with_hint(format!("use `{replacement}`, with a mask"));
         }
         let namespace = if let Some(Entity::Namespace(table)) = owner { Some(table) } else { None };
         self.not_declared(text, namespace)
@@ -80,7 +98,8 @@ impl<'t> Compiler<'t> {
             _ => self.error(format!("`{name}` is not declared")),
         };
         let missing = listed(self.missing_headers.iter().take(4).map(String::as_str));
-        let header = (!is_from_a_library && !missing.is_empty()).then(|| format!("if it comes from a header, the lab did not find {missing}"));
+        let header = (!is_from_a_library && !missing.is_empty())
+            .then(|| format!("if it comes from a header, the lab did not find {missing}"));
         match (near, header) {
             (Some(near), Some(header)) => error.with_hint(format!("{near} Or, {header}")),
             (Some(hint), None) | (None, Some(hint)) => error.with_hint(hint),
@@ -93,10 +112,16 @@ impl<'t> Compiler<'t> {
         let members = |table: TableId| self.known.tables[table].members.keys().copied();
         let mut names: Vec<&str> = match namespace {
             Some(table) => members(table).collect(),
-            None => self.chain(self.scope).flat_map(|(_, link)| match link {
-                Link::Name(name, ..) => vec![name],
-                Link::Table(table) => members(table).collect(),
-            }).chain(["threadIdx", "blockIdx", "blockDim", "gridDim"]).chain(builtins::names()).chain(library::names()).collect(),
+            None => self
+                .chain(self.scope)
+                .flat_map(|(_, link)| match link {
+                    Link::Name(name, ..) => vec![name],
+                    Link::Table(table) => members(table).collect(),
+                })
+                .chain(["threadIdx", "blockIdx", "blockDim", "gridDim"])
+                .chain(builtins::names())
+                .chain(library::names())
+                .collect(),
         };
         names.retain(|known| !known.starts_with("__lab") && !known.starts_with('('));
         names.sort_unstable();
@@ -107,7 +132,10 @@ impl<'t> Compiler<'t> {
 
     pub fn no_member(&mut self, ty: super::Type, name: &str) -> Diagnostic {
         let table = ty.record().and_then(|record| self.members_of(record).ok());
-        let is_built_in = ty.record().is_some_and(|record| self.known.records[record as usize].is_built_in() && self.known.records[record as usize].outer != super::Scope::GLOBAL);
+        let is_built_in = ty.record().is_some_and(|record| {
+            self.known.records[record as usize].is_built_in()
+                && self.known.records[record as usize].outer != super::Scope::GLOBAL
+        });
         let error = match is_built_in {
             true => self.unsupported(&format!("`{name}` of {}, or it is misspelt", self.described(ty))),
             false => self.error(format!("{} has no member `{name}`", self.described(ty))),

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::known::Sort;
 use super::{CURLY, Parser, ROUND, SQUARE};
 use crate::cuda::tree::{
-    Alias, Broken, Declaration, Form, Initialiser, Name, Specifiers, StaticAssert, Templates, TypeForm, TypeName, Variable,
+    Alias, Broken, Declaration, Form, Initialiser, Name, Specifiers, StaticAssert, Templates, TypeForm, TypeName,
+    Variable,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -13,7 +14,7 @@ impl<'t> Parser<'t> {
     /// Parses declarations up to the end of the present braces.
     pub(super) fn declarations(&mut self) -> Vec<Declaration<'t>> {
         let mut declarations = Vec::new();
-        while !matches!(self.peek(), "" | "}") {
+        while !matches!(self.peek(), "" | "}") && self.limit.is_none() {
             if matches!(self.peek(), "public" | "protected" | "private") && self.ahead(1) == ":" {
                 self.at += 2;
                 continue;
@@ -31,7 +32,9 @@ impl<'t> Parser<'t> {
     fn broken(&mut self, start: usize, error: Diagnostic) -> Declaration<'t> {
         let stop = self.find(start, &[";", "{"]);
         let mut named = start;
-        while named < stop && !(self.is_name(named) && matches!(self.text(named + 1), "(" | "=" | "[" | ";" | "{" | ":")) {
+        while named < stop
+            && !(self.is_name(named) && matches!(self.text(named + 1), "(" | "=" | "[" | ";" | "{" | ":"))
+        {
             named = self.after(named);
         }
         let is_kernel = (start..stop).any(|at| self.text(at) == "__global__");
@@ -109,11 +112,11 @@ impl<'t> Parser<'t> {
         let declaration = if self.eat("namespace") {
             Declaration::UsingNamespace(Box::new(self.name()?))
         } else if self.ahead(1) == "=" {
-            let (span, name) = (self.span(), self.word()?);
+            let name = self.word()?;
             self.advance();
             let ty = self.type_name()?;
             self.known.declare(name, if templates.is_empty() { Sort::Type } else { Sort::TypeTemplate });
-            Declaration::Alias(Box::new(Alias { templates, name, span, ty }))
+            Declaration::Alias(Box::new(Alias { templates, name, ty }))
         } else {
             let is_type = self.eat("typename");
             let name = self.name()?;
@@ -156,7 +159,10 @@ impl<'t> Parser<'t> {
         loop {
             let order = self.at;
             let mut declarator = self.declarator(Rc::clone(&base), true)?;
-            let name = declarator.name.take().ok_or_else(|| self.expected(if is_special { "a declaration" } else { "a name" }))?;
+            let name = declarator
+                .name
+                .take()
+                .ok_or_else(|| self.expected(if is_special { "a declaration" } else { "a name" }))?;
             let templates = std::mem::take(&mut templates);
             match &declarator.ty.form {
                 _ if specifiers.is_typedef => self.type_definition(name, declarator.ty)?,
@@ -196,17 +202,22 @@ impl<'t> Parser<'t> {
 
     fn type_definition(&mut self, name: Name<'t>, ty: Rc<TypeName<'t>>) -> Result<()> {
         self.attributes(&mut Specifiers::default())?;
-        let (span, name) = (name.last.span, name.last.text);
+        let name = name.last.text;
         self.known.declare(name, Sort::Type);
         // `typedef struct Node Node;` says nothing in C++.
         if !matches!(&ty.form, TypeForm::Elaborated(same) if same.as_word() == Some(name)) {
-            self.defined.push(Declaration::Alias(Box::new(Alias { templates: Vec::new(), name, span, ty })));
+            self.defined.push(Declaration::Alias(Box::new(Alias { templates: Vec::new(), name, ty })));
         }
         Ok(())
     }
 
     /// Parses what follows a variable's declarator.
-    pub(super) fn variable(&mut self, mut specifiers: Specifiers<'t>, name: Name<'t>, ty: Rc<TypeName<'t>>) -> Result<Variable<'t>> {
+    pub(super) fn variable(
+        &mut self,
+        mut specifiers: Specifiers<'t>,
+        name: Name<'t>,
+        ty: Rc<TypeName<'t>>,
+    ) -> Result<Variable<'t>> {
         let (end, order) = (self.last_span(), self.at);
         self.attributes(&mut specifiers)?;
         if !name.is_qualified() && name.last.arguments.is_none() {
@@ -234,7 +245,12 @@ impl<'t> Parser<'t> {
     }
 
     /// Parses `[a, b]`, and then an initialiser if there should be one.
-    pub(super) fn bindings(&mut self, specifiers: Specifiers<'t>, base: Rc<TypeName<'t>>, is_initialised: bool) -> Result<Declaration<'t>> {
+    pub(super) fn bindings(
+        &mut self,
+        specifiers: Specifiers<'t>,
+        base: Rc<TypeName<'t>>,
+        is_initialised: bool,
+    ) -> Result<Declaration<'t>> {
         let (span, ty) = (self.span(), self.nested(|parser| parser.indirections(base))?);
         let names = self.list(SQUARE, |parser| Ok((parser.word()?, parser.last_span())))?;
         names.iter().for_each(|name| self.known.declare(name.0, Sort::Value));

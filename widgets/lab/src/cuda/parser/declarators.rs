@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::known::Sort;
 use super::{Parser, ROUND, SQUARE};
-use crate::cuda::tree::{Expression, Name, Parameter, ParameterKind, Prototype, Specifiers, TemplateParameter, TypeForm, TypeName};
+use crate::cuda::tree::{
+    Expression, Name, Parameter, ParameterKind, Prototype, Specifiers, TemplateParameter, TypeForm, TypeName,
+};
 use crate::diagnostic::Result;
 
 pub struct Declarator<'t> {
@@ -109,7 +111,8 @@ impl<'t> Parser<'t> {
         let (mut suffixes, mut invented) = (Vec::new(), Vec::new());
         loop {
             if self.is("[") && self.ahead(1) != "[" {
-                let length = self.bracketed(SQUARE, |parser| (!parser.is("]")).then(|| parser.expression()).transpose())?;
+                let length =
+                    self.bracketed(SQUARE, |parser| (!parser.is("]")).then(|| parser.expression()).transpose())?;
                 suffixes.push(Suffix::Array(length));
             } else if self.is("(") && suffixes.is_empty() {
                 let has_body = self.text(self.after(self.at)) == "{";
@@ -177,7 +180,8 @@ impl<'t> Parser<'t> {
         let (start, span) = (self.at, self.span());
         // A name that nothing has declared may be a type from a missing header, unless it is used as a value would be.
         let next = self.find(self.at, &["(", ".", "*", "&", ","]);
-        let may_be_unknown_type = self.starts_name() && self.known.sort(self.peek()).is_none() && !matches!(self.text(next), "(" | ".");
+        let may_be_unknown_type =
+            self.starts_name() && self.known.sort(self.peek()).is_none() && !matches!(self.text(next), "(" | ".");
         if !self.starts_type() && !self.is("[") && !(may_be_unknown_type && !self.known.is_in_function()) {
             return Err(self.expected("a parameter's type"));
         }
@@ -190,7 +194,12 @@ impl<'t> Parser<'t> {
         }
         let Declarator { name, ty, is_pack, .. } = self.declarator(base, true)?;
         self.attributes(&mut Specifiers::default())?;
-        invented.extend(invented_name.map(|name| TemplateParameter { name, kind: ParameterKind::Type, is_pack, default: None }));
+        invented.extend(invented_name.map(|name| TemplateParameter {
+            name,
+            kind: ParameterKind::Type,
+            is_pack,
+            default: None,
+        }));
         let (name, span) = name.map_or(("", span), |name| (name.last.text, name.last.span));
         self.known.declare(name, Sort::Value);
         let pack = is_pack.then(|| self.words_since(start));

@@ -103,7 +103,9 @@ impl<'t> Parser<'t> {
         }
         let span = self.span();
         let form = match self.peek() {
-            "-" | "+" | "!" | "~" | "*" | "&" | "++" | "--" => Form::Prefix(self.advance(), Box::new(self.nested(Self::unary)?)),
+            "-" | "+" | "!" | "~" | "*" | "&" | "++" | "--" => {
+                Form::Prefix(self.advance(), Box::new(self.nested(Self::unary)?))
+            }
             "sizeof" | "alignof" | "__alignof__" | "__alignof" => self.measure()?,
             "new" => Form::New(Box::new(self.nested(Self::allocation)?)),
             "delete" => {
@@ -133,7 +135,8 @@ impl<'t> Parser<'t> {
         let next = self.after(self.at);
         let must_be_type = self.is_name(next) || self.token(next).class == Class::Number;
         self.advance();
-        let is_type = self.starts_type() || (must_be_type && self.starts_name() && self.known.sort(self.peek()).is_none());
+        let is_type =
+            self.starts_type() || (must_be_type && self.starts_name() && self.known.sort(self.peek()).is_none());
         self.at -= 1;
         if !is_type {
             return None;
@@ -224,7 +227,9 @@ impl<'t> Parser<'t> {
         while !(0..4).map(|distance| self.text(end + distance)).eq([">", ">", ">", "("]) {
             end = self.find(self.after(end), &[">", ";"]);
             if self.text(end) != ">" {
-                return Err(self.error("this launch has no `>>>`").with_hint("write `kernel<<<grid, block>>>(arguments)`"));
+                return Err(self
+                    .error("this launch has no `>>>`")
+                    .with_hint("write `kernel<<<grid, block>>>(arguments)`"));
             }
         }
         let outer = std::mem::replace(&mut self.launch_end, end);

@@ -65,7 +65,11 @@ impl<'t> Parser<'t> {
         let outcome = self.scoped(|parser| {
             parser.known.mark_function();
             function.name.qualifiers.iter().for_each(|owner| parser.known.bring_in(owner.text));
-            function.prototype.parameters.iter().for_each(|parameter| parser.known.declare(parameter.name, Sort::Value));
+            function
+                .prototype
+                .parameters
+                .iter()
+                .for_each(|parameter| parser.known.declare(parameter.name, Sort::Value));
             let mut goes_on = parser.eat(":");
             while goes_on {
                 function.initialisers.push((parser.name()?, parser.initialiser()?));

@@ -48,7 +48,12 @@ pub struct Known<'t> {
 
 impl Default for Known<'_> {
     fn default() -> Self {
-        let global = Scope { names: Names::from([("warpSize", Sort::Value)]), is_template: false, is_function: false, owner: Some("") };
+        let global = Scope {
+            names: Names::from([("warpSize", Sort::Value)]),
+            is_template: false,
+            is_function: false,
+            owner: Some(""),
+        };
         Self { scopes: vec![global], members: HashMap::new(), any_member: Names::new() }
     }
 }

@@ -84,17 +84,32 @@ pub struct Parser<'t> {
     depth: u32,
     /// The tokens that may still be read. Trying one reading after another could otherwise take exponential time.
     fuel: usize,
+    /// The limit that has been met. Nothing more is parsed after that.
+    limit: Option<Diagnostic>,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(tokens: &'t Tokens<'t>) -> Self {
         let (known, fuel) = (Known::default(), 100_000 + 40 * tokens.list.len());
-        Self { tokens, at: 0, known, defined: Vec::new(), class: None, is_in_angles: false, launch_end: usize::MAX, skips_bodies: false, depth: 0, fuel }
+        Self {
+            tokens,
+            at: 0,
+            known,
+            defined: Vec::new(),
+            class: None,
+            is_in_angles: false,
+            launch_end: usize::MAX,
+            skips_bodies: false,
+            depth: 0,
+            fuel,
+            limit: None,
+        }
     }
 
     /// Parses all the tokens as a file.
-    pub fn file(&mut self) -> Vec<Declaration<'t>> {
-        self.declarations()
+    pub fn file(&mut self) -> Result<Vec<Declaration<'t>>> {
+        let declarations = self.declarations();
+        self.limit.take().map_or(Ok(declarations), Err)
     }
 
     /// Parses other tokens as one name, such as `gemm<32, 8>`, with what is known of the file.
@@ -215,14 +230,15 @@ impl<'t> Parser<'t> {
     /// Goes one level further into the tree. [`nested`](Self::nested) comes back out.
     fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > limits::NESTING {
+        if self.limit.is_none() && self.depth > limits::NESTING {
             let message = format!("the code is nested more than {} levels deep", limits::NESTING);
-            return Err(self.error(message).with_hint("split it up"));
+            self.limit = Some(self.error(message).with_hint("split it up"));
         }
-        if self.fuel == 0 {
-            return Err(self.error("the code takes too long to parse").with_hint("nest fewer templates and casts"));
+        if self.limit.is_none() && self.fuel == 0 {
+            self.limit =
+                Some(self.error("the code takes too long to parse").with_hint("nest fewer templates and casts"));
         }
-        Ok(())
+        self.limit.clone().map_or(Ok(()), Err)
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -47,7 +47,9 @@ impl<'t> Parser<'t> {
                 if self.is("<") {
                     let sort = match is_member {
                         _ if is_marked => Some(Sort::TypeTemplate),
-                        true => self.known.member_sort(last.text).filter(|sort| sort.is_template()).or(Some(Sort::Value)),
+                        true => {
+                            self.known.member_sort(last.text).filter(|sort| sort.is_template()).or(Some(Sort::Value))
+                        }
                         false => self.known.qualified_sort(&qualifiers, last.text),
                     };
                     last.arguments = self.arguments_after(sort, is_member)?;
@@ -89,8 +91,10 @@ impl<'t> Parser<'t> {
             (word @ ("new" | "delete"), _) => (word, 1),
             (sign, _) if sign.starts_with(|c| "+-*/%^&|~!=<>,".contains(c)) => (sign, 1),
             _ => {
-                let base = self.nested(|parser| parser.specifiers(false))?.1.ok_or_else(|| self.expected("an operator"))?;
-                segment.arguments = Some(vec![TemplateArgument::Type(self.nested(|parser| parser.indirections(base))?)]);
+                let base =
+                    self.nested(|parser| parser.specifiers(false))?.1.ok_or_else(|| self.expected("an operator"))?;
+                segment.arguments =
+                    Some(vec![TemplateArgument::Type(self.nested(|parser| parser.indirections(base))?)]);
                 (CONVERSION, 0)
             }
         };
@@ -145,7 +149,11 @@ impl<'t> Parser<'t> {
         if self.is("class") || (self.is("typename") && !matches!(self.ahead(2), "::" | "<")) {
             self.advance();
             let is_pack = self.eat("...");
-            return Ok((self.optional_word(), if is_template { ParameterKind::Template } else { ParameterKind::Type }, is_pack));
+            return Ok((
+                self.optional_word(),
+                if is_template { ParameterKind::Template } else { ParameterKind::Type },
+                is_pack,
+            ));
         }
         let base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a template parameter"))?;
         let declarator = self.declarator(base, true)?;

@@ -23,7 +23,9 @@ impl<'t> Parser<'t> {
                 self.at = self.after(self.at + 1);
                 Form::Unsupported("`typeid` and the `noexcept` operator")
             }
-            (_, word) if is_type_keyword(word) || word == "typename" || self.is_whole_decltype() => self.construction()?,
+            (_, word) if is_type_keyword(word) || word == "typename" || self.is_whole_decltype() => {
+                self.construction()?
+            }
             (_, word) if self.starts_name() || word == "decltype" => return self.named(),
             _ => return Err(self.expected("an expression")),
         };
@@ -40,11 +42,13 @@ impl<'t> Parser<'t> {
             "nullptr" => Form::Null,
             text @ ("true" | "false") => Form::Number(Number::Bool, (text == "true").into()),
             text if text.starts_with('\'') => {
-                let code = literals::character(text).ok_or_else(|| self.error(format!("{text} is not one character")))?;
+                let code =
+                    literals::character(text).ok_or_else(|| self.error(format!("{text} is not one character")))?;
                 Form::Number(Number::Char, code as u64)
             }
             text => {
-                let (ty, bits) = literals::number(text).ok_or_else(|| self.error(format!("`{text}` is not a number")))?;
+                let (ty, bits) =
+                    literals::number(text).ok_or_else(|| self.error(format!("`{text}` is not a number")))?;
                 Form::Number(ty, bits)
             }
         };

@@ -11,10 +11,17 @@ impl<'t> Parser<'t> {
         let (keyword, span, mut specifiers) = (self.at, self.span(), Specifiers::default());
         let is_union = self.advance() == "union";
         self.attributes(&mut specifiers)?;
-        let name = if self.starts_name() { self.name()? } else { Name::simple(self.name_for_unnamed(keyword, is_typedef), span) };
+        let name = if self.starts_name() {
+            self.name()?
+        } else {
+            Name::simple(self.name_for_unnamed(keyword, is_typedef), span)
+        };
         self.eat("final");
         let is_defined = matches!(self.peek(), "{" | ":");
-        if !name.is_qualified() && name.last.arguments.is_none() && (is_defined || self.known.sort(name.last.text).is_none()) {
+        if !name.is_qualified()
+            && name.last.arguments.is_none()
+            && (is_defined || self.known.sort(name.last.text).is_none())
+        {
             self.known.declare(name.last.text, if templates.is_empty() { Sort::Type } else { Sort::TypeTemplate });
         }
         if !is_defined && !self.is(";") {
@@ -76,7 +83,11 @@ impl<'t> Parser<'t> {
         let (keyword, span, _) = (self.at, self.span(), self.advance());
         let is_scoped = self.eat("class") || self.eat("struct");
         self.attributes(&mut Specifiers::default())?;
-        let name = if self.starts_name() { self.name()? } else { Name::simple(self.name_for_unnamed(keyword, is_typedef), span) };
+        let name = if self.starts_name() {
+            self.name()?
+        } else {
+            Name::simple(self.name_for_unnamed(keyword, is_typedef), span)
+        };
         let underlying = self.eat(":").then(|| self.type_name()).transpose()?;
         if self.is("{") {
             self.known.declare(name.last.text, Sort::Type);
@@ -88,7 +99,12 @@ impl<'t> Parser<'t> {
                 parser.attributes(&mut Specifiers::default())?;
                 Ok((name, parser.eat("=").then(|| parser.conditional()).transpose()?))
             })?;
-            self.defined.push(Declaration::Enum(Box::new(Enum { name: name.last.text, is_scoped, underlying, enumerators })));
+            self.defined.push(Declaration::Enum(Box::new(Enum {
+                name: name.last.text,
+                is_scoped,
+                underlying,
+                enumerators,
+            })));
         }
         Ok(TypeForm::Elaborated(name))
     }

@@ -11,7 +11,18 @@ use crate::diagnostic::Result;
 pub fn is_type_keyword(word: &str) -> bool {
     matches!(
         word,
-        "void" | "bool" | "char" | "short" | "int" | "long" | "signed" | "unsigned" | "float" | "double" | "__half" | "__nv_bfloat16"
+        "void"
+            | "bool"
+            | "char"
+            | "short"
+            | "int"
+            | "long"
+            | "signed"
+            | "unsigned"
+            | "float"
+            | "double"
+            | "__half"
+            | "__nv_bfloat16"
     )
 }
 
@@ -19,14 +30,31 @@ pub fn is_type_keyword(word: &str) -> bool {
 pub fn is_hint(word: &str) -> bool {
     matches!(
         word,
-        "inline" | "__inline" | "__inline__" | "__forceinline__" | "__noinline__" | "register" | "thread_local" | "__restrict" | "__restrict__" | "__grid_constant__" | "__extension__"
+        "inline"
+            | "__inline"
+            | "__inline__"
+            | "__forceinline__"
+            | "__noinline__"
+            | "register"
+            | "thread_local"
+            | "__restrict"
+            | "__restrict__"
+            | "__grid_constant__"
+            | "__extension__"
     )
 }
 
 fn is_attribute(word: &str) -> bool {
     matches!(
         word,
-        "alignas" | "__align__" | "__builtin_align__" | "__attribute__" | "__declspec" | "__launch_bounds__" | "__maxnreg__" | "__cluster_dims__"
+        "alignas"
+            | "__align__"
+            | "__builtin_align__"
+            | "__attribute__"
+            | "__declspec"
+            | "__launch_bounds__"
+            | "__maxnreg__"
+            | "__cluster_dims__"
     )
 }
 
@@ -63,13 +91,37 @@ pub fn is_specifier(word: &str) -> bool {
 pub fn is_keyword(word: &str) -> bool {
     let is_statement = matches!(
         word,
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "break" | "continue" | "return" | "goto" | "try" | "catch" | "asm"
+        "if" | "else"
+            | "for"
+            | "while"
+            | "do"
+            | "switch"
+            | "case"
+            | "default"
+            | "break"
+            | "continue"
+            | "return"
+            | "goto"
+            | "try"
+            | "catch"
+            | "asm"
     );
     let is_expression = matches!(
         word,
-        "this" | "true" | "false" | "nullptr" | "sizeof" | "alignof" | "new" | "delete" | "throw" | "operator" | "noexcept"
+        "this"
+            | "true"
+            | "false"
+            | "nullptr"
+            | "sizeof"
+            | "alignof"
+            | "new"
+            | "delete"
+            | "throw"
+            | "operator"
+            | "noexcept"
     );
-    let is_declaration = matches!(word, "template" | "using" | "namespace" | "static_assert" | "public" | "protected" | "private");
+    let is_declaration =
+        matches!(word, "template" | "using" | "namespace" | "static_assert" | "public" | "protected" | "private");
     is_statement || is_expression || is_declaration || is_specifier(word)
 }
 
@@ -180,7 +232,8 @@ impl<'t> Parser<'t> {
                         match self.peek() {
                             "aligned" if self.ahead(1) == "(" => self.alignment(specifiers)?,
                             word => {
-                                specifiers.unsupported = specifiers.unsupported.or((word == "packed").then_some("packed structs"));
+                                specifiers.unsupported =
+                                    specifiers.unsupported.or((word == "packed").then_some("packed structs"));
                                 self.advance();
                             }
                         }
@@ -206,7 +259,9 @@ impl<'t> Parser<'t> {
         if !self.starts_name() && !self.is("decltype") {
             return false;
         }
-        if !matches!(self.ahead(1), "::" | "<") && let Some(sort) = self.known.sort(self.peek()) {
+        if !matches!(self.ahead(1), "::" | "<")
+            && let Some(sort) = self.known.sort(self.peek())
+        {
             return sort.is_type();
         }
         let start = self.at;

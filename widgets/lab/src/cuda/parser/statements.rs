@@ -11,7 +11,7 @@ impl<'t> Parser<'t> {
         let statements = self.scoped(|parser| {
             parser.bracketed(CURLY, |parser| {
                 let mut statements = Vec::new();
-                while !parser.is("}") {
+                while !matches!(parser.peek(), "" | "}") && parser.limit.is_none() {
                     statements.push(parser.statement_or_broken());
                 }
                 Ok(statements)
@@ -24,7 +24,7 @@ impl<'t> Parser<'t> {
         let (start, span) = (self.at, self.span());
         self.statement().unwrap_or_else(|error| {
             let stop = self.find(start, &[";", "{"]);
-            self.at = if self.text(stop) == "}" { stop } else { self.after(stop) };
+            self.at = if self.text(stop) == "}" && stop > start { stop } else { self.after(stop) };
             Statement { form: StatementForm::Broken(Box::new(error)), span }
         })
     }
@@ -51,7 +51,9 @@ impl<'t> Parser<'t> {
             "while" => |parser| parser.scoped(Self::while_statement),
             "do" => Self::do_statement,
             "switch" => |parser| Ok(StatementForm::Switch(Box::new(parser.scoped(Self::branch)?))),
-            "case" => |parser| parser.conditional().and_then(|value| parser.ended(":", StatementForm::Case(Some(value)))),
+            "case" => {
+                |parser| parser.conditional().and_then(|value| parser.ended(":", StatementForm::Case(Some(value))))
+            }
             "default" => |parser| parser.ended(":", StatementForm::Case(None)),
             "break" => |parser| parser.ended(";", StatementForm::Break),
             "continue" => |parser| parser.ended(";", StatementForm::Continue),
@@ -97,7 +99,8 @@ impl<'t> Parser<'t> {
         let declared = |parser: &mut Self| {
             let (specifiers, base) = parser.specifiers(false)?;
             let declarator = parser.declarator(base.ok_or_else(|| parser.expected("a type"))?, true)?;
-            let name = declarator.name.filter(|_| matches!(parser.peek(), "=" | "{")).ok_or_else(|| parser.expected("`=`"))?;
+            let name =
+                declarator.name.filter(|_| matches!(parser.peek(), "=" | "{")).ok_or_else(|| parser.expected("`=`"))?;
             parser.variable(specifiers, name, declarator.ty)
         };
         match self.starts_type().then(|| self.attempt(declared)).flatten() {
