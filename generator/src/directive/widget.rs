@@ -18,14 +18,17 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
         directive.options.iter().map(|option| (option.name.to_string(), option.value.to_string())).collect();
     let placed = Placed::new(&directive.name, &options, table.as_deref().cloned());
     let caption = renderer.caption(&directive.body);
-    let placed = placed.map_err(|errors| {
-        renderer.draft.problems.extend(errors.into_iter().map(|error| trace(directive, error)));
+    let mut placed = placed.map_err(|errors| {
+        renderer.draft.problems.extend(errors.into_iter().map(|error| trace(directive, error, Diagnostic::error)));
         renderer
             .draft
             .problems
             .pop()
             .unwrap_or_else(|| Diagnostic::error("the figure cannot be drawn").near(directive.at))
     })?;
+    for warning in placed.warnings.drain(..) {
+        renderer.report(trace(directive, warning, Diagnostic::warning));
+    }
 
     let html = placed.html(renderer.draft.anchors.id(number.anchor), &number.title, CAPTION);
     let (before, after) = html.split_once(CAPTION).unwrap_or((&html, ""));
@@ -40,11 +43,11 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
     Ok(())
 }
 
-fn trace(directive: &Directive, error: OptionError) -> Problem {
+fn trace(directive: &Directive, error: OptionError, severity: fn(String) -> Diagnostic) -> Problem {
     let at = match (error.option.and_then(|index| directive.options.get(index)), error.offset) {
         (Some(option), Some(offset)) => option.value.pos(offset),
         (Some(option), None) => option.name.pos(0),
         (None, _) => directive.at,
     };
-    Diagnostic { hint: error.hint, ..Diagnostic::error(error.message) }.near(at)
+    Diagnostic { hint: error.hint, ..severity(error.message) }.near(at)
 }

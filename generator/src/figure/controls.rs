@@ -2,8 +2,9 @@
 //! moves when the script arrives.
 
 use super::Placed;
+use super::slider::Slider;
 use crate::html::escape;
-use warpbook_figures::{Kind, Param, Range};
+use warpbook_figures::{Kind, Param, Request};
 use warpbook_model::expr::Value;
 use warpbook_model::text::number;
 
@@ -27,7 +28,11 @@ fn control(placed: &Placed, param: &Param) -> String {
     let value = if let Some((_, Value::Number(value))) = used { *value } else { 0.0 };
     let limit = placed.wide.limits().iter().find(|pair| pair.0 == param.name).map(|pair| f64::from(pair.1));
     match param.kind {
-        Kind::Number(range) => slider(param, range, value, limit),
+        Kind::Number(range) => {
+            let solution = placed.challenge.as_ref().and_then(|it| Request::new(&it.solution).get(param.name));
+            let solved = solution.and_then(|text| text.parse().ok());
+            slider(param, &solved.into_iter().fold(Slider::new(range, value), Slider::reaching), value, limit)
+        }
         Kind::Step(rate) => player(&label, rate, value, limit.unwrap_or(0.0)),
         Kind::Switch => {
             let checked = if text == "true" { " checked" } else { "" };
@@ -43,16 +48,11 @@ fn control(placed: &Placed, param: &Param) -> String {
     }
 }
 
-fn slider(param: &Param, range: Range, value: f64, limit: Option<f64>) -> String {
-    let top = range.slider_max.max(value).min(limit.unwrap_or(f64::INFINITY));
-    // A logarithmic slider runs over the base-2 logarithm, and the script converts.
-    let place =
-        |value: f64| if range.log { (libm::log2(value.max(range.slider_min)) * 1e6).round() / 1e6 } else { value };
-    let step = match (range.log, range.whole) {
-        (true, true) => "1".to_owned(),
-        (false, _) if range.step > 0.0 => range.step.to_string(),
-        _ => "any".to_owned(),
-    };
+fn slider(param: &Param, slider: &Slider, value: f64, limit: Option<f64>) -> String {
+    let top = slider.top.min(limit.unwrap_or(f64::INFINITY));
+    let is_log = matches!(param.kind, Kind::Number(range) if range.log);
+    let place = |value: f64| slider.place(value.max(slider.bottom));
+    let step = slider.step().map_or("any".into(), |step| step.to_string());
     let (label, shown, unit) = (escape(param.label), number(value), escape(param.unit));
     // The value can be typed over, as a finger cannot hit an exact one. A keyboard has the slider's arrow keys.
     let typed = format!(
@@ -62,11 +62,11 @@ fn slider(param: &Param, range: Range, value: f64, limit: Option<f64>) -> String
     format!(
         r#"<div class="control slider"><span>{label}</span><input type="range" name="{}" min="{}" max="{}" step="{step}" value="{}" aria-label="{label}" aria-valuetext="{shown} {unit}" data-top="{}"{}><span class="control-value">{typed} <small>{unit}</small></span></div>"#,
         escape(param.name),
-        place(range.slider_min),
+        place(slider.bottom),
         place(top),
         place(value),
-        range.slider_max.max(value),
-        if range.log { " data-log" } else { "" },
+        slider.top,
+        if is_log { " data-log" } else { "" },
     )
 }
 

@@ -1,6 +1,7 @@
 //! A figure's HTML: both drawings, its readouts and its controls, all there before any script runs.
 
-use super::placed::{Challenge, Settings};
+use super::challenge::Challenge;
+use super::options::Settings;
 use super::{Placed, controls};
 use crate::html::escape;
 use warpbook_figures::{Param, Readout};
@@ -48,7 +49,11 @@ impl Placed {
         attributes += &attribute("fixed", &json(&params.iter().filter(given).map(start).collect()));
         attributes.extend(self.name().map(|name| attribute("name", name)));
         attributes.extend(self.table.as_ref().map(|table| attribute("table", &table.to_text())));
-        attributes.extend(self.predict.as_ref().map(|name| attribute("predict", name)));
+        if let Some(prediction) = &self.prediction {
+            attributes += &attribute("predict", &prediction.readout);
+            attributes.extend(prediction.answer(&self.wide).map(|answer| attribute("answer", &answer.to_string())));
+            attributes.extend(prediction.tolerance.as_ref().map(|within| attribute("tolerance", &within.to_string())));
+        }
         if let Some(Challenge { goal, solution, .. }) = &self.challenge {
             attributes.extend([
                 attribute("challenge", id),
@@ -86,7 +91,8 @@ impl Placed {
     }
 
     fn prediction(&self, readouts: &[Readout]) -> String {
-        let Some(readout) = readouts.iter().find(|readout| Some(readout.name) == self.predict.as_deref()) else {
+        let predicted = self.prediction.as_ref().map(|prediction| prediction.readout.as_str());
+        let Some(readout) = readouts.iter().find(|readout| Some(readout.name) == predicted) else {
             return String::new();
         };
         let question = format!("<b>Predict</b> {}", escape(readout.label));

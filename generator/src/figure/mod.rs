@@ -3,14 +3,19 @@
 //! Nothing here knows Markdown or where in a file an option stood; errors say which option is at
 //! fault, and the caller finds it.
 
+mod challenge;
 mod controls;
 pub(crate) mod export;
 mod html;
+mod options;
 mod placed;
+mod prediction;
+mod slider;
 mod table;
 mod value;
 
-pub(crate) use placed::{OptionError, Placed};
+pub(crate) use options::OptionError;
+pub(crate) use placed::Placed;
 pub(crate) use table::read_table;
 pub(crate) use value::{gpu_field, gpu_names, value_html};
 pub(crate) use warpbook_figures::Table;

@@ -65,3 +65,18 @@ fn the_widget_reference_is_what_the_declarations_give() {
     let fresh = Book::empty().run("widgets --markdown").stdout;
     assert!(committed.replace('\r', "") == fresh, "run `cargo run -- widgets --markdown > docs/widgets.md`");
 }
+
+#[test]
+fn a_slider_reaches_the_solution_of_its_challenge() {
+    let page = "```{banks}\n:stride: 64\n:goal: conflicts == 0 && stride > 64\n:solution: stride=65\n```";
+    let html = Book::of(page).bare().build().read("book/page.html");
+    assert!(html.contains(r#"name="stride" min="0" max="65""#) && html.contains(r#"data-top="65""#));
+}
+
+#[test]
+fn a_prediction_carries_its_answer_and_the_authors_tolerance() {
+    let page = "```{coalescing}\n:stride: 8\n:predict: efficiency\n:tolerance: 5 %\n```\n\n\
+        ```{plot}\n:sliders: tolerance: Tolerance; 0..9; 1\n:tolerance: 3\n:readouts: r: R; tolerance\n:predict: r\n```";
+    let html = Book::of(page).bare().build().read("book/page.html");
+    assert!(html.contains(r#"data-answer="0.125" data-tolerance="5%""#) && html.contains(r#"data-answer="3">"#));
+}

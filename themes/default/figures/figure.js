@@ -204,9 +204,9 @@ class LiveFigure {
     const truth = readout.textContent ?? "";
     const [guessed, actual] = [guess ?? "", truth].map(Controls.parse);
     const off = Math.abs(guessed - actual) / Math.abs(actual || 1);
-    // A small count is right or wrong; an estimate of anything else may be a little off.
-    const counted = Number.isInteger(actual) && Math.abs(actual) <= 128 && !truth.endsWith("%");
-    const right = guess?.trim().toLowerCase() === truth.toLowerCase() || (guess !== null && off <= (counted ? 0 : 0.03));
+    const tolerance = this.root.dataset.tolerance ?? "0";
+    const allowed = parseFloat(tolerance) / (tolerance.endsWith("%") ? 100 : Math.abs(actual || 1));
+    const right = guess?.trim().toLowerCase() === truth.toLowerCase() || (guess !== null && off <= allowed + 1e-12);
     const answer = readout.parentElement?.textContent;
     const verdict = this.part(".widget-verdict");
     verdict.textContent = guess === null ? `${readout.closest("div")?.querySelector("dt")?.textContent}: ${answer}.` : right ? `Right: ${answer}.` : `${off <= 0.25 ? "Close. " : ""}You said ${guess.trim()}; the answer is ${answer}.`;
