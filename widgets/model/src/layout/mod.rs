@@ -6,6 +6,7 @@
 mod algebra;
 mod operation;
 mod parse;
+mod printed;
 
 use std::fmt;
 

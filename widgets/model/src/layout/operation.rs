@@ -69,23 +69,49 @@ pub(super) enum Operation {
     Composition,
     Complement,
     LogicalDivide,
-    ZippedDivide,
+    ZippedDivide(Grouping),
     LogicalProduct,
-    ZippedProduct,
+    ZippedProduct(Grouping),
     BlockedProduct,
     RakedProduct,
     RightInverse,
     LeftInverse,
 }
 
-pub(super) const OPERATIONS: [(&str, Operation); 11] = [
+/// Which of a zipped result's two modes, (place in the tile, which tile), keep their brackets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grouping {
+    /// Both: `((M,N),(m,n))`.
+    Zipped,
+    /// The first: `((M,N),m,n)`.
+    Tiled,
+    /// Neither: `(M,N,m,n)`.
+    Flat,
+}
+
+impl Grouping {
+    fn regroup(self, zipped: Layout) -> Layout {
+        let (within, which) = (&zipped.modes()[0], &zipped.modes()[1]);
+        match self {
+            Self::Zipped => zipped,
+            Self::Tiled => Layout::Modes([std::slice::from_ref(within), which.modes()].concat()),
+            Self::Flat => Layout::Modes([within.modes(), which.modes()].concat()),
+        }
+    }
+}
+
+pub(super) const OPERATIONS: [(&str, Operation); 15] = [
     ("coalesce", Operation::Coalesce),
     ("composition", Operation::Composition),
     ("complement", Operation::Complement),
     ("logical_divide", Operation::LogicalDivide),
-    ("zipped_divide", Operation::ZippedDivide),
+    ("zipped_divide", Operation::ZippedDivide(Grouping::Zipped)),
+    ("tiled_divide", Operation::ZippedDivide(Grouping::Tiled)),
+    ("flat_divide", Operation::ZippedDivide(Grouping::Flat)),
     ("logical_product", Operation::LogicalProduct),
-    ("zipped_product", Operation::ZippedProduct),
+    ("zipped_product", Operation::ZippedProduct(Grouping::Zipped)),
+    ("tiled_product", Operation::ZippedProduct(Grouping::Tiled)),
+    ("flat_product", Operation::ZippedProduct(Grouping::Flat)),
     ("blocked_product", Operation::BlockedProduct),
     ("raked_product", Operation::RakedProduct),
     ("right_inverse", Operation::RightInverse),
@@ -95,7 +121,7 @@ pub(super) const OPERATIONS: [(&str, Operation); 11] = [
 impl Operation {
     /// Whether it only picks and regroups the operand's elements, so that a swizzle can stay on top.
     pub(super) fn keeps_offsets(self) -> bool {
-        matches!(self, Self::Coalesce | Self::Composition | Self::LogicalDivide | Self::ZippedDivide)
+        matches!(self, Self::Coalesce | Self::Composition | Self::LogicalDivide | Self::ZippedDivide(_))
     }
 
     /// `other` is the second operand read as a layout, and `tiler` the same read as a tiler.
@@ -105,9 +131,9 @@ impl Operation {
             Self::Composition => layout.compose(tiler),
             Self::Complement => layout.complement(other.size()),
             Self::LogicalDivide => layout.logical_divide(tiler),
-            Self::ZippedDivide => layout.zipped_divide(tiler),
+            Self::ZippedDivide(grouping) => Ok(grouping.regroup(layout.zipped_divide(tiler)?)),
             Self::LogicalProduct => layout.logical_product(tiler),
-            Self::ZippedProduct => layout.zipped_product(tiler),
+            Self::ZippedProduct(grouping) => Ok(grouping.regroup(layout.zipped_product(tiler)?)),
             Self::BlockedProduct | Self::RakedProduct => layout.blocked_product(other, self == Self::RakedProduct),
             Self::RightInverse => Ok(layout.right_inverse()),
             Self::LeftInverse => layout.left_inverse(),
@@ -124,11 +150,11 @@ impl Operation {
                 let one_tile = |axis: &Layout| Ok(Layout::pair(axis.compose(tiler)?, Layout::Leaf(1, 0)));
                 (false, Some(Picks::of(layout, tiler, &one_tile)?))
             }
-            Self::LogicalDivide | Self::ZippedDivide => {
+            Self::LogicalDivide | Self::ZippedDivide(_) => {
                 (false, Some(Picks::of(layout, tiler, &|axis| axis.zipped_divide(tiler))?))
             }
             Self::Complement => (true, Some(in_memory(Layout::pair(layout.clone(), result.clone())))),
-            Self::LogicalProduct | Self::ZippedProduct => (true, Some(in_memory(layout.zipped_product(tiler)?))),
+            Self::LogicalProduct | Self::ZippedProduct(_) => (true, Some(in_memory(layout.zipped_product(tiler)?))),
             Self::BlockedProduct | Self::RakedProduct => {
                 (true, Some(in_memory(layout.zipped_product(&Tiler::Whole(other.clone()))?)))
             }

@@ -3,13 +3,16 @@
 //! ```text
 //! expression = term ["o" expression]
 //! term       = tuple [":" tuple] | "Swizzle<" B "," M "," S ">" | name "(" expression {"," operand} ")"
+//!            | pointer "o" expression
 //! operand    = expression | "<" operand {"," operand} ">"
 //! tuple      = ["_"] digits | "(" tuple {"," tuple} ")"
 //! ```
 //!
 //! A shape with no stride is column-major, except as a tiler, where `(4,8)` means `<4:1,8:1>`.
+//! The `printed` module lists the forms in which CuTe prints pointers and swizzles.
 
 use super::operation::{OPERATIONS, Operation};
+use super::printed::{self, Pointer};
 use super::{Layout, MAX_EXTENT, MAX_VISITED, Mapping, Swizzle, Tiler, Trace};
 
 /// The longest expression, in bytes.
@@ -167,10 +170,6 @@ impl<'a> Parser<'a> {
         self.rest();
         let at = self.at;
         if self.eat("o") || self.eat("∘") {
-            // CuTe prints a swizzled layout with its offset in the middle: `Sw<3,3,3> o _0 o …`.
-            if value.form == Form::Swizzle && (self.eat("_0") || self.eat("0")) {
-                self.expect("o")?;
-            }
             value = self.operate(at, Operation::Composition, value, true)?;
         }
         self.depth -= 1;
@@ -180,15 +179,18 @@ impl<'a> Parser<'a> {
     fn term(&mut self) -> Parsed<Value> {
         let named = self.rest().starts_with(|first: char| first.is_ascii_alphabetic());
         let at = self.at;
-        if !named {
+        if self.pointer().is_some() {
+            self.expect("o")?;
+            return self.expression();
+        } else if !named {
             let shape = self.tuple(None)?;
             let (layout, form) =
                 if self.eat(":") { (self.tuple(Some(&shape))?, Form::Layout) } else { (shape.compact(), Form::Shape) };
             return Value::new(at, layout.into(), None, form);
         }
         let name = self.take(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        if name == "Swizzle" || name == "Sw" {
-            return self.swizzle(at);
+        if matches!(name, "Swizzle" | "Sw" | "S") {
+            return self.swizzle(at, name != "Swizzle");
         } else if name == "make_layout" {
             return self.concatenation(at);
         }
@@ -269,8 +271,9 @@ impl<'a> Parser<'a> {
         Value::new(at, Layout::Modes(modes).into(), None, Form::Layout)
     }
 
-    /// A swizzle alone acts on the offsets of one period of its pattern.
-    fn swizzle(&mut self, at: usize) -> Parsed<Value> {
+    /// A swizzle alone acts on the offsets of one period of its pattern. `is_printed` says that
+    /// it has one of the short names that CuTe prints.
+    fn swizzle(&mut self, at: usize, is_printed: bool) -> Parsed<Value> {
         self.expect("<")?;
         let bits = self.number()?;
         self.expect(",")?;
@@ -284,8 +287,33 @@ impl<'a> Parser<'a> {
         } else if distance < bits {
             return fail(at, "in `Swizzle<B,M,S>`, S must be at least B, or the bits read overlap the bits changed");
         }
-        let swizzle = Some(Swizzle { bits: bits as u32, base: base as u32, shift: sign * distance as i32 });
-        Value::new(at, Mapping { layout: Layout::Leaf(1 << width, 1), swizzle }, None, Form::Swizzle)
+        let swizzle = Swizzle { bits: bits as u32, base: base as u32, shift: sign * distance as i32 };
+        let swizzle = self.swizzle_origin(swizzle, is_printed)?;
+        let period = Layout::Leaf(1 << (swizzle.bits + swizzle.base + distance as u32), 1);
+        Value::new(at, Mapping { layout: period, swizzle: Some(swizzle) }, None, Form::Swizzle)
+    }
+
+    /// Reads the pointer or offset that CuTe prints between a swizzle and its layout, up to the
+    /// second `o`. Gives the swizzle as it acts on that layout's offsets.
+    fn swizzle_origin(&mut self, swizzle: Swizzle, is_printed: bool) -> Parsed<Swizzle> {
+        let start = self.at;
+        let composed = self.eat("o");
+        let (rest, at) = (self.rest(), self.at);
+        if let Some(pointer) = self.pointer() {
+            return pointer.recast(swizzle).or_else(|why| fail(at, why));
+        }
+        match printed::offset(rest).filter(|_| composed) {
+            Some((0, layout)) => self.at = self.text.len() - layout.len() - "o".len(),
+            Some(_) if is_printed => {
+                return fail(at, "this slice starts part-way through a swizzled tile; print the whole tile instead");
+            }
+            _ => self.at = start,
+        }
+        Ok(swizzle)
+    }
+
+    fn pointer(&mut self) -> Option<Pointer> {
+        Pointer::read(self.rest()).inspect(|pointer| self.at += pointer.length)
     }
 }
 
