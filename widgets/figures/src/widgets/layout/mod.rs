@@ -22,8 +22,9 @@ pub(super) static WIDGET: Widget = Widget::new(
     &[
         Param::text("expr", "Layout", "(4,8):(8,1)").help(
             "`shape:stride`, or `coalesce`, `composition` (also `A o B`), `complement`, `logical_divide`, \
-             `zipped_divide`, `logical_product`, `zipped_product`, `blocked_product`, `raked_product`, \
-             `right_inverse`, `left_inverse`, `make_layout` or `Swizzle<B,M,S>` of such. At most 1,000 characters \
+             `zipped_divide`, `tiled_divide`, `flat_divide`, `logical_product`, `zipped_product`, `tiled_product`, \
+             `flat_product`, `blocked_product`, `raked_product`, `right_inverse`, `left_inverse`, `make_layout` or \
+             `Swizzle<B,M,S>` of such; or a layout or tensor as CuTe prints it. At most 1,000 characters \
              and 24 levels; sizes, strides and offsets up to 2^31, or 65,536 elements if swizzled.",
         ),
         Param::choice("view", "Show", "memory:Memory|algebra:Operands|warp:A warp's read|threads:Threads", "algebra")
@@ -47,11 +48,16 @@ pub(super) static WIDGET: Widget = Widget::new(
         Readout::new("result", "Result").quiet(),
         Readout::new("offsets", "The first 4,096 offsets").quiet(),
         Readout::new("offset", "Offset").quiet(),
-        Readout::new("distinct", "Distinct offsets among those").quiet(),
+        Readout::new("distinct", "Distinct offsets (of up to 4,096)").quiet(),
         Readout::new("sectors", "Sectors").quiet(),
         Readout::new("wavefronts", "Wavefronts").quiet(),
         Readout::new("row_wavefronts", "Wavefronts for the row").quiet(),
         Readout::new("column_wavefronts", "Wavefronts for the column").quiet(),
+        Readout::new("rows", "Rows").quiet(),
+        Readout::new("columns", "Columns").quiet(),
+        Readout::new("worst_row", "Worst row").unit("wavefronts").quiet(),
+        Readout::new("worst_column", "Worst column").unit("wavefronts").quiet(),
+        Readout::new("row_span", "Slots that a row spans").quiet(),
         Readout::new("fragment", "Fragment").quiet(),
     ],
     draw,
@@ -59,6 +65,8 @@ pub(super) static WIDGET: Widget = Widget::new(
 
 /// The most offsets that are listed, and searched for a drawing.
 const LISTED: u64 = 4096;
+/// The most rows, and columns, that are searched for the worst.
+const SURVEYED: u64 = 64;
 
 /// A layout seen as a matrix: its first mode runs down and the rest across, unless it has only one.
 struct Matrix<'a> {
@@ -83,6 +91,23 @@ impl<'a> Matrix<'a> {
         let access = WarpAccess::new(width, Direction::Load, address);
         (indices, access)
     }
+
+    /// The most wavefronts that the read of any row, or else any column, takes.
+    fn worst_wavefronts(&self, row: bool, width: u32) -> u32 {
+        let (lines, step) = if row { (self.rows, 1) } else { (self.columns, self.rows) };
+        (0..lines.min(SURVEYED)).fold(0, |worst, line| worst.max(self.read(line * step, row, width).1.wavefronts()))
+    }
+
+    /// The most slots that any row spans, from its lowest offset to its highest.
+    fn row_span(&self) -> u64 {
+        let mut widest = 0;
+        for row in 0..self.rows.min(SURVEYED) {
+            let offsets = (0..self.columns.min(SURVEYED)).map(|column| self.mapping.offset(row + column * self.rows));
+            let (low, high) = offsets.fold((u64::MAX, 0), |(low, high), offset| (low.min(offset), high.max(offset)));
+            widest = widest.max(high - low + 1);
+        }
+        widest
+    }
 }
 
 fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(), Refusal> {
@@ -103,10 +128,11 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         choose(matrix.rows, matrix.columns)
     };
     let reads = [false, true].map(|row| matrix.read(chosen, row, inputs.count("width")));
-    let (indices, access) = &reads[usize::from(inputs.is("read", "row"))];
+    let read = &reads[usize::from(inputs.is("read", "row"))];
+    let access = &read.1;
     match inputs.text("view") {
         "threads" => {}
-        "warp" => warp(canvas, &matrix, lines, indices, access, inputs.is("memory", "shared")),
+        "warp" => warp(canvas, &matrix, lines, chosen, read, inputs.is("memory", "shared")),
         view => {
             let scene = tiles::Scene::new(&matrix, &offsets, trace.as_ref(), inputs.text("colour"));
             scene.draw(canvas, lines, chosen, view == "algebra");
@@ -124,6 +150,11 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("wavefronts", access.wavefronts().into());
     report.number("row_wavefronts", reads[1].1.wavefronts().into());
     report.number("column_wavefronts", reads[0].1.wavefronts().into());
+    report.number("rows", matrix.rows as f64);
+    report.number("columns", matrix.columns as f64);
+    report.number("worst_row", matrix.worst_wavefronts(true, inputs.count("width")).into());
+    report.number("worst_column", matrix.worst_wavefronts(false, inputs.count("width")).into());
+    report.number("row_span", matrix.row_span() as f64);
     report.word("fragment", threads::fragment(&matrix, tile_rows));
     report.describe(format!(
         "The layout {mapping} sends {} to offsets below {}; reading a {} takes {} or {}.",
@@ -147,8 +178,9 @@ fn distinct(offsets: &[u64]) -> usize {
 }
 
 /// The grid with the cells that a warp reads, over the book's picture of sectors or of banks.
-fn warp(canvas: &mut Canvas, matrix: &Matrix, lines: u64, indices: &[u64], access: &WarpAccess, shared: bool) {
-    let panel = Panel::of(canvas, Rect::new(0.0, 0.0, canvas.width, 0.0), "Layout", matrix, lines);
+fn warp(canvas: &mut Canvas, matrix: &Matrix, lines: u64, chosen: u64, read: &(Vec<u64>, WarpAccess), shared: bool) {
+    let (indices, access) = read;
+    let panel = Panel::of(canvas, Panel::frame(0.0, canvas.width, lines), "Layout", matrix, chosen);
     for (index, rect) in panel.cells() {
         let lane = indices.iter().position(|&read| read == index);
         let tone = if lane.is_some() { Tone::Teal } else { Tone::Faint };

@@ -4,75 +4,97 @@ use super::Matrix;
 use crate::kit::{Canvas, Grid, Rect, Shape, Tone, text_width};
 use warpbook_model::text::number;
 
-const MARGIN: f64 = 20.0;
+/// The height of the title, one line of notation and the columns' numbers.
 const HEAD: f64 = 50.0;
+/// The least distance from one row to the next.
 const PITCH: f64 = 25.0;
+/// The distance between lines of notation.
+const LEADING: f64 = 15.0;
+/// The width of a digit.
+const DIGIT: f64 = 7.8;
 /// The most cells that a panel draws.
 const MAX_CELLS: u64 = 256;
 
-/// The top left corner of a matrix, whose cells are numbered down the columns.
+/// A window on a matrix, whose cells are numbered down the columns.
 pub(super) struct Panel {
     grid: Grid,
     rows: u64,
     columns: u64,
+    /// The row and column of the window's top left cell.
+    corner: (u64, u64),
     /// Where the room kept for the panel ends.
     pub bottom: f64,
 }
 
 impl Panel {
-    /// How tall a panel with room for so many rows is.
-    pub fn height(lines: u64) -> f64 {
-        HEAD + PITCH * lines as f64
+    /// A frame from the left edge with room for so many rows.
+    pub fn frame(top: f64, width: f64, lines: u64) -> Rect {
+        Rect::new(0.0, top, width, HEAD + PITCH * lines as f64)
     }
 
     /// A panel for a layout's offsets.
-    pub fn of(canvas: &mut Canvas, frame: Rect, title: &str, matrix: &Matrix, lines: u64) -> Self {
-        let widest = 7.8 * (matrix.mapping.cosize() - 1).to_string().len() as f64;
-        Self::new(canvas, frame, [title, &matrix.mapping.to_string()], (matrix.rows, matrix.columns), lines, widest)
+    pub fn of(canvas: &mut Canvas, frame: Rect, title: &str, matrix: &Matrix, focus: u64) -> Self {
+        let (widest, shape) = (width_of(matrix.mapping.cosize() - 1), (matrix.rows, matrix.columns));
+        Self::new(canvas, frame, [title, &matrix.mapping.to_string()], shape, focus, widest)
     }
 
-    /// Draws all but the cells, whose labels may be `widest` pixels wide. `frame`'s height is ignored.
+    /// Draws all but the cells, whose labels may be `widest` pixels wide. If they do not all fit, the
+    /// window shows the part that holds the cell numbered `focus`.
     pub fn new(
         canvas: &mut Canvas,
         frame: Rect,
         titles: [&str; 2],
-        shape: (u64, u64),
-        lines: u64,
+        (rows, columns): (u64, u64),
+        focus: u64,
         widest: f64,
     ) -> Self {
-        let ((rows, columns), room) = (shape, frame.w - MARGIN - 1.0);
+        // A long layout continues on further lines, which it takes from the cells.
+        let notation = wrapped(titles[1], frame.w, 1 + ((frame.h - HEAD - PITCH) / LEADING) as usize);
+        let head = HEAD + LEADING * (notation.len() - 1) as f64;
+        let lines = (((frame.h - head) / PITCH) as u64).max(1);
 
+        let (focus_row, focus_column) = (focus % rows, (focus / rows).min(columns - 1));
         let down = rows.min(lines);
+        let first_row = window_start(focus_row, down);
+        let margin = (width_of(first_row + down - 1) + 4.0).max(20.0);
+        let (room, widest) = (frame.w - margin - 1.0, widest.max(width_of((focus_column + 36).min(columns - 1)) - 2.0));
         let across = columns.min((room / (widest + 4.0).max(19.5)) as u64).min(MAX_CELLS / down).max(1);
         // One long row continues on further lines.
         let down = if rows == 1 { columns.div_ceil(across).min(lines).min(MAX_CELLS / across) } else { down };
+        let first_column = window_start(focus_column, if rows == 1 { down * across } else { across });
+
         let width = room.min((widest + 12.0).max(60.0) * across as f64);
+        // A few rows grow to fill the room, as long as their cells stay no taller than they are wide.
+        let pitch = ((frame.h - head) / down as f64).min(width / across as f64).clamp(PITCH, 2.0 * PITCH);
         let cells =
-            Rect::new(frame.x + MARGIN + (room - width) / 2.0, frame.y + HEAD, width, PITCH * down as f64 - 2.0);
+            Rect::new(frame.x + margin + (room - width) / 2.0, frame.y + head, width, pitch * down as f64 - 2.0);
         let grid = Grid::new(cells, down as usize, across as usize, 2.0);
 
-        canvas.text(frame.x + 1.0, frame.y + 8.0, titles[0]).bold();
-        canvas.text(frame.x + 1.0, frame.y + 25.0, &fitted(titles[1], frame.w)).mono();
+        let title = canvas.text(frame.x + 1.0, frame.y + 8.0, titles[0]).bold().extent();
+        for (line, text) in notation.iter().enumerate() {
+            canvas.text(frame.x + 1.0, frame.y + 25.0 + LEADING * line as f64, text).mono();
+        }
         if down * across < rows * columns {
             let note = format!("part of {} × {}", number(rows as f64), number(columns as f64));
-            if text_width(&note) + text_width(titles[0]) + 20.0 < frame.w {
-                canvas.note(frame.right() - 1.0, frame.y + 8.0, &note).end();
-            }
+            let fits = text_width(&note) + title.w + 12.0 < frame.w;
+            canvas.note(frame.right() - 1.0, frame.y + 8.0, if fits { &note } else { "in part" }).end();
         }
-        for column in 0..grid.columns {
-            canvas.note(grid.cell(0, column).mid_x(), cells.y - 8.0, &column.to_string()).middle();
+        for column in 0..grid.columns.min((columns - first_column) as usize) {
+            let label = (first_column + column as u64).to_string();
+            canvas.note(grid.cell(0, column).mid_x(), cells.y - 8.0, &label).middle();
         }
-        for row in (0..grid.rows).filter(|_| rows > 1) {
-            canvas.note(cells.x - 4.0, grid.cell(row, 0).mid_y(), &row.to_string()).end();
+        for row in (0..grid.rows.min((rows - first_row) as usize)).filter(|_| rows > 1) {
+            canvas.note(cells.x - 4.0, grid.cell(row, 0).mid_y(), &(first_row + row as u64).to_string()).end();
         }
-        Self { grid, rows, columns, bottom: frame.y + Self::height(lines) }
+        Self { grid, rows, columns, corner: (first_row, first_column), bottom: frame.bottom() }
     }
 
     /// Where a cell is drawn, if it is.
     pub fn rect(&self, index: u64) -> Option<Rect> {
         let (down, across) = (self.grid.rows as u64, self.grid.columns as u64);
         let (row, column) =
-            if self.rows == 1 { (index / across, index % across) } else { (index % self.rows, index / self.rows) };
+            ((index % self.rows).checked_sub(self.corner.0)?, (index / self.rows).checked_sub(self.corner.1)?);
+        let (row, column) = if self.rows == 1 { (column / across, column % across) } else { (row, column) };
         (row < down && column < across && index < self.rows * self.columns)
             .then(|| self.grid.cell(row as usize, column as usize))
     }
@@ -81,8 +103,9 @@ impl Panel {
     pub fn cells(&self) -> Vec<(u64, Rect)> {
         let (across, mut cells) = (self.grid.columns as u64, Vec::new());
         for place in 0..self.grid.rows as u64 * across {
-            let index = if self.rows == 1 { place } else { place / across + place % across * self.rows };
-            cells.extend(self.rect(index).map(|rect| (index, rect)));
+            let (row, column) = if self.rows == 1 { (0, place) } else { (place / across, place % across) };
+            let index = self.corner.0 + row + (self.corner.1 + column) * self.rows;
+            cells.extend(self.rect(index).filter(|_| self.corner.0 + row < self.rows).map(|rect| (index, rect)));
         }
         cells
     }
@@ -119,8 +142,31 @@ pub(super) fn hue(number: usize) -> Tone {
     Tone::Hue([0, 2, 3, 5, 6, 4, 1, 7][number % 8])
 }
 
-/// Text in the code font, cut to a width.
-pub(super) fn fitted(text: &str, width: f64) -> String {
-    let most = ((width - 2.0) / 7.25) as usize;
-    if text.chars().count() <= most { text.into() } else { text.chars().take(most - 1).chain(['…']).collect() }
+/// The room for a whole number's digits.
+fn width_of(value: u64) -> f64 {
+    DIGIT * value.to_string().len() as f64
+}
+
+/// Where a window of `shown` places starts. It moves a whole window at a time, so that a
+/// click on a cell leaves it where it is.
+fn window_start(focus: u64, shown: u64) -> u64 {
+    focus / shown * shown
+}
+
+/// How many characters of the code font fit in a width.
+pub(super) fn characters(width: f64) -> usize {
+    ((width - 2.0) / 7.25) as usize
+}
+
+/// Notation in lines of a width, broken at its colon if that is enough and never inside a number.
+fn wrapped(text: &str, width: f64, most_lines: usize) -> Vec<&str> {
+    let (most, mut lines, mut rest) = (characters(width), Vec::new(), text);
+    while rest.len() > most {
+        let colon = rest[..most].find(':').filter(|colon| rest.len() - colon - 1 <= most);
+        let (line, after) = rest.split_at(colon.or(rest[..most].rfind([',', ':', ' '])).map_or(most, |end| end + 1));
+        lines.push(line);
+        rest = after;
+    }
+    lines.push(rest);
+    if lines.len() > most_lines { vec!["(too long to write out here)"] } else { lines }
 }

@@ -3,7 +3,7 @@
 use super::panel::{Panel, hue};
 use super::{LISTED, Matrix};
 use crate::Refusal;
-use crate::kit::{Canvas, Rect, Tone};
+use crate::kit::{Canvas, Tone};
 use warpbook_model::fragments::{self, Instruction};
 
 /// Draws the tile, and gives the layout's index for the cell that `choose` picks from its rows and columns.
@@ -20,16 +20,11 @@ pub(super) fn draw(
     }
     let (threads, columns) = (matrix.rows, matrix.mapping.cosize().div_ceil(tile_rows));
     let holder = |place: u64| offsets.iter().position(|&offset| offset == place).map(|index| index as u64);
-    let chosen = holder(choose(tile_rows, columns));
+    let focus = choose(tile_rows, columns);
+    let chosen = holder(focus);
     let titles = ["Who holds each element", &matrix.mapping.to_string()];
-    let panel = Panel::new(
-        canvas,
-        Rect::new(0.0, 0.0, canvas.width, 0.0),
-        titles,
-        (tile_rows, columns),
-        lines,
-        canvas.pick(39.0, 15.5),
-    );
+    let frame = Panel::frame(0.0, canvas.width, lines);
+    let panel = Panel::new(canvas, frame, titles, (tile_rows, columns), focus, canvas.pick(39.0, 15.5));
     canvas.secret = true;
     for (place, rect) in panel.cells() {
         let Some(index) = holder(place) else {
@@ -52,10 +47,11 @@ pub(super) fn draw(
             cell.tip("Held more than once; this is the first holder");
         }
     }
+    panel.ring(canvas, focus);
     canvas.secret = false;
     let own = format!("thread {}'s values", chosen.unwrap_or(0) % threads);
     let legend = [(Tone::Teal, own.as_str()), (hue(1), "other threads"), (Tone::Hatched, "nobody")];
-    canvas.legend(panel.bottom + 14.0, &legend);
+    canvas.legend(panel.bottom + 14.0, &legend[usize::from(chosen.is_none())..]);
     canvas.height = panel.bottom + 22.0;
     Ok(chosen.unwrap_or(0))
 }

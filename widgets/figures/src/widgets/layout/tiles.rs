@@ -1,6 +1,6 @@
 //! A layout, its first operand and its memory, in colours that follow each tile through all three.
 
-use super::panel::{Panel, fitted, hue};
+use super::panel::{Panel, characters, hue};
 use super::{LISTED, Matrix};
 use crate::kit::{Canvas, Grid, Rect, Tone};
 use warpbook_model::layout::Trace;
@@ -28,15 +28,14 @@ impl<'a> Scene<'a> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, lines: u64, chosen: u64, operand: bool) {
-        let mut frame = Rect::new(0.0, 0.0, canvas.width, 0.0);
         // Two grids of any more rows would be too many shapes to redraw smoothly.
-        let lines = if operand { lines.min(10) } else { lines };
-        let stacked = operand && !canvas.wide;
-        let bottom = Panel::height(lines) * if stacked { 2.0 } else { 1.0 } + if stacked { 14.0 } else { 0.0 };
+        let mut frame = Panel::frame(0.0, canvas.width, if operand { lines.min(10) } else { lines });
+        let bottom = if operand && !canvas.wide { 2.0 * frame.h + 14.0 } else { frame.h };
         let source = self.trace.and_then(|trace| trace.source.as_ref()).filter(|_| operand);
         if let Some(source) = source {
             frame.w = canvas.pick(350.0, canvas.width);
-            let panel = Panel::of(canvas, frame, "First operand", &Matrix::new(source), lines);
+            let panel =
+                Panel::of(canvas, frame, "First operand", &Matrix::new(source), self.origin(chosen).unwrap_or(0));
             for (index, rect) in panel.cells() {
                 let label = source.offset(index).to_string();
                 canvas.cell(rect, self.source_tone(index), &label).group(index as usize);
@@ -46,9 +45,9 @@ impl<'a> Scene<'a> {
             (frame.x, frame.y) = canvas.pick((370.0, 0.0), (0.0, panel.bottom + 14.0));
         }
         let title = if self.trace.is_some() { "Result" } else { "Layout" };
-        let lines = if stacked && source.is_none() { 2 * lines } else { lines };
+        frame.h = bottom - frame.y;
         canvas.secret = true;
-        let panel = Panel::of(canvas, frame, title, self.result, lines);
+        let panel = Panel::of(canvas, frame, title, self.result, chosen);
         for (index, rect) in panel.cells() {
             let (tone, label) = (self.result_tone(index), self.result.mapping.offset(index).to_string());
             let cell = canvas.cell(rect, tone, &label).group(self.origin(index).unwrap_or(index) as usize);
@@ -56,24 +55,33 @@ impl<'a> Scene<'a> {
         }
         panel.borders(canvas, &|index| self.tile_of(self.origin(index)?));
         panel.ring(canvas, chosen);
-        canvas.text(frame.mid_x() + 9.0, bottom + 14.0, &fitted(&self.sum(chosen), frame.w - 18.0)).mono().middle();
+        canvas.text(frame.mid_x() + 9.0, bottom + 14.0, &self.sum(chosen, characters(frame.w - 18.0))).mono().middle();
         canvas.secret = false;
-        canvas.veil(Rect { h: panel.bottom - frame.y, ..frame }, "Which offsets does it give?");
+        canvas.veil(frame, "Which offsets does it give?");
         self.memory(canvas, bottom + 42.0, self.result.mapping.offset(chosen));
     }
 
-    /// The arithmetic that gives a cell its offset.
-    fn sum(&self, index: u64) -> String {
-        let (mapping, mut rest, mut text) = (self.result.mapping, index, String::new());
-        for (size, stride) in mapping.layout.leaves() {
-            text += &format!("{}{}×{stride}", if text.is_empty() { "" } else { " + " }, rest % size);
-            rest /= size;
-        }
-        text += &format!(" = {}", mapping.layout.offset(index));
+    /// The arithmetic that gives a cell its offset. If that takes more than `most` characters, it
+    /// loses its terms of zero, and then all its terms.
+    fn sum(&self, index: u64, most: usize) -> String {
+        let mapping = self.result.mapping;
+        let mut total = format!(" = {}", mapping.layout.offset(index));
         if mapping.swizzle.is_some() {
-            text += &format!(", swizzled to {}", mapping.offset(index));
+            total += &format!(", swizzled to {}", mapping.offset(index));
         }
-        text
+        for keep_zeros in [true, false] {
+            let (mut rest, mut text) = (index, String::new());
+            for (size, stride) in mapping.layout.leaves() {
+                if keep_zeros || rest % size * stride > 0 {
+                    text += &format!("{}{}×{stride}", if text.is_empty() { "" } else { " + " }, rest % size);
+                }
+                rest /= size;
+            }
+            if !text.is_empty() && text.chars().count() + total.len() <= most {
+                return text + &total;
+            }
+        }
+        ["offset", &total].concat()
     }
 
     /// The source's index for a cell of the result, unless the cell hangs over the source's edge.
