@@ -129,6 +129,12 @@ pub enum Copier {
 }
 
 impl Copier {
+    /// Whether a rule binds this copier. Threads have no tensor map, but their chunks must be aligned
+    /// and their tile must fit.
+    pub fn obeys(self, rule: Rule) -> bool {
+        self == Self::Tma || !matches!(rule, Rule::Shape | Rule::BoxSides | Rule::Swizzle)
+    }
+
     /// The copy instructions that one thread executes for a box of so many chunks.
     pub fn copies_by(self, thread: u64, chunks: u64) -> u64 {
         match self {

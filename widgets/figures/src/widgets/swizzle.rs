@@ -49,6 +49,8 @@ pub(super) static WIDGET: Widget = Widget::new(
 const ACROSS: u64 = LINE_BYTES / CHUNK_BYTES;
 /// The most rows, and chunks of a row, that are drawn.
 const DRAWN: u64 = 16;
+/// The most lines of memory that have room for their labels.
+const LABELLED_LINES: u64 = 16;
 /// The most lines of memory that are drawn.
 const DRAWN_LINES: u64 = 40;
 
@@ -89,22 +91,31 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 /// The tile as the program thinks of it, and as it lies in memory. Gives the bottom of the drawing.
 fn panels(canvas: &mut Canvas, tile: &Tile, read: Read, followed: Option<(u64, u64)>) -> f64 {
     let (rows, columns) = (tile.rows.min(DRAWN), tile.columns().min(DRAWN));
-    let left = Rect::new(1.0, canvas.pick(38.0, 22.0), canvas.pick(302.0, 334.0), 206.0);
-    let right = canvas.pick(Rect::new(384.0, 38.0, 334.0, 206.0), Rect::new(36.0, 280.0, 302.0, 206.0));
+    let left = Rect::new(1.0, canvas.pick(38.0, 22.0), canvas.pick(302.0, 334.0), 224.0);
+    let right = canvas.pick(Rect::new(384.0, 38.0, 334.0, 224.0), Rect::new(36.0, 298.0, 302.0, 224.0));
     let cut = rows < tile.rows || columns < tile.columns();
     canvas.text(1.0, 8.0, if cut { "The corner of the tile" } else { "The tile" }).bold();
+    // The cells of a wide tile have room only for the chunk's number, so the row's stands beside them.
+    let crowded = columns > 10;
+    let left = if crowded { Rect { x: 17.0, w: left.w - 16.0, ..left } } else { left };
+    let logical = Grid::new(left, rows.max(8) as usize, columns.max(ACROSS) as usize, 2.0);
     if canvas.wide {
         canvas.note(1.0, 27.0, "row, chunk");
     }
-    let logical = Grid::new(left, rows.max(8) as usize, columns.max(ACROSS) as usize, 2.0);
-    let lines = (tile.offset + rows * tile.pitch()).div_ceil(LINE_BYTES).clamp(8, DRAWN_LINES);
-    let memory = Grid::new(right, lines as usize, ACROSS as usize, 2.0);
-    memory_axes(canvas, &memory);
+    for row in (0..rows as usize).filter(|_| crowded) {
+        canvas.note(1.0, logical.cell(row, 0).mid_y(), &row.to_string());
+    }
+    // The empty lines before the tile are left out where they would crowd it.
+    let end = (tile.offset + rows * tile.pitch()).div_ceil(LINE_BYTES);
+    let first_line = end.saturating_sub(LABELLED_LINES).min(tile.offset / LINE_BYTES);
+    let memory = Grid::new(right, (end - first_line).clamp(8, DRAWN_LINES) as usize, ACROSS as usize, 2.0);
+    memory_axes(canvas, &memory, first_line, end - first_line > DRAWN_LINES);
 
     let waits = waiting_lanes(tile, read);
+    let start = first_line * LINE_BYTES;
     let (slots, gaps) = (memory.rows * memory.columns, canvas.batch(Tone::AmberSoft));
     for slot in 0..slots {
-        let plain = tile.mode.apply(slot as u64 * CHUNK_BYTES).wrapping_sub(tile.offset);
+        let plain = tile.mode.apply(start + slot as u64 * CHUNK_BYTES).wrapping_sub(tile.offset);
         if plain < tile.bytes() && plain % tile.pitch() >= tile.row_bytes {
             gaps.and(memory.nth(slot));
         }
@@ -112,7 +123,8 @@ fn panels(canvas: &mut Canvas, tile: &Tile, read: Read, followed: Option<(u64, u
     for (in_memory, at) in [false, true].into_iter().flat_map(|side| (0..rows * columns).map(move |at| (side, at))) {
         let (row, column) = (at / columns, at % columns);
         let lane = (0..LANES).find(|&lane| tile.chunk_of(read, lane) == Some((row, column)));
-        let (label, slot) = (format!("{row},{column}"), (tile.address(row, column) / CHUNK_BYTES) as usize);
+        let label = if crowded && !in_memory { column.to_string() } else { format!("{row},{column}") };
+        let slot = ((tile.address(row, column) - start) / CHUNK_BYTES) as usize;
         if !in_memory || slot < slots {
             let cell = if in_memory { memory.nth(slot) } else { logical.cell(row as usize, column as usize) };
             let tone = match lane {
@@ -145,15 +157,18 @@ fn waiting_lanes(tile: &Tile, read: Read) -> u32 {
     (0..LANES).fold(0, |mask, lane| mask | u32::from(turns[lane] > turns[lane / group * group]) << lane)
 }
 
-fn memory_axes(canvas: &mut Canvas, memory: &Grid) {
+fn memory_axes(canvas: &mut Canvas, memory: &Grid, first_line: u64, cut: bool) {
     let frame = memory.frame;
-    canvas.text(canvas.pick(frame.x, 1.0), frame.y - 30.0, "Shared memory, 128 bytes to a line").bold();
+    let title = if cut { "Its first lines in shared memory" } else { "Shared memory, 128 bytes to a line" };
+    canvas.text(canvas.pick(frame.x, 1.0), frame.y - 30.0, title).bold();
     canvas.note(frame.x - 4.0, frame.y - 11.0, "bank").end();
     for group in 0..memory.columns {
         canvas.note(memory.nth(group).mid_x(), frame.y - 11.0, &format!("{}–{}", 4 * group, 4 * group + 3)).middle();
     }
-    for line in (0..memory.rows).step_by(memory.rows.div_ceil(13)) {
-        canvas.note(frame.x - 4.0, memory.cell(line, 0).mid_y(), &(line as u64 * LINE_BYTES).to_string()).end();
+    for line in (0..memory.rows).step_by(memory.rows.div_ceil(LABELLED_LINES as usize)) {
+        canvas
+            .note(frame.x - 4.0, memory.cell(line, 0).mid_y(), &((first_line + line as u64) * LINE_BYTES).to_string())
+            .end();
     }
     canvas.cells(memory, Tone::Faint, 0..memory.rows * memory.columns);
 }

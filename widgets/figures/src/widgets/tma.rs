@@ -7,10 +7,14 @@ use crate::kit::{Canvas, Grid, Rect, Scale, Tone};
 use crate::{Param, Readout, Refusal, Widget};
 use warpbook_model::pipeline::WARPGROUP;
 use warpbook_model::swizzle::{CHUNK_BYTES, Mode};
-use warpbook_model::text::{count, number};
+use warpbook_model::text::{count, number, prefixed};
 use warpbook_model::tma::{Copier, Descriptor, Rule};
 
 const FAR: i64 = 1 << 20;
+/// The ends of the sliders that move the box.
+const LEAST_PLACE: f64 = -48.0;
+const MOST_X: f64 = 272.0;
+const MOST_Y: f64 = 208.0;
 
 pub(super) static WIDGET: Widget = Widget::new(
     "tma",
@@ -31,11 +35,17 @@ pub(super) static WIDGET: Widget = Widget::new(
             .slider(64.0, 2.0)
             .unit("B")
             .help("The tensor's address past an aligned one."),
-        Param::int("box_columns", "Box columns", 0, 512, "64").slider(272.0, 4.0).help("Elements in a row of the box."),
-        Param::int("box_rows", "Box rows", 0, 512, "64").slider_from(8.0).slider(272.0, 8.0).help("Rows of the box."),
+        Param::int("box_columns", "Box columns", 0, FAR, "64").slider(272.0, 4.0).help("Elements in a row of the box."),
+        Param::int("box_rows", "Box rows", 0, FAR, "64").slider_from(8.0).slider(272.0, 8.0).help("Rows of the box."),
         Param::choice("swizzle", "Swizzle", MODES, "128B").help("How the box is laid out in shared memory."),
-        Param::int("x", "Box x", -FAR, FAR, "64").slider_from(-48.0).slider(272.0, 8.0).help("The box's first column."),
-        Param::int("y", "Box y", -FAR, FAR, "64").slider_from(-48.0).slider(208.0, 1.0).help("The box's first row."),
+        Param::int("x", "Box x", -FAR, FAR, "64")
+            .slider_from(LEAST_PLACE)
+            .slider(MOST_X, 8.0)
+            .help("The box's first column."),
+        Param::int("y", "Box y", -FAR, FAR, "64")
+            .slider_from(LEAST_PLACE)
+            .slider(MOST_Y, 1.0)
+            .help("The box's first row."),
         Param::int("thread", "Thread", 0, 127, "0").help("The thread whose `cp.async` chunks are lit."),
     ],
     &[
@@ -63,11 +73,29 @@ const RULES: [[&str; 3]; 8] = [
     ["start", "Box starts at a multiple of 16", "Start the box on a 16-byte boundary."],
 ];
 
-/// One copy: a descriptor and a position.
+/// One copy: a descriptor, a position, and who makes it.
 struct Transfer {
     map: Descriptor,
     x: i64,
     y: i64,
+    copier: Copier,
+}
+
+impl Transfer {
+    /// The first of its copier's rules that it breaks.
+    fn broken(&self) -> Option<Rule> {
+        Rule::ALL.into_iter().find(|&rule| self.copier.obeys(rule) && !self.map.keeps(rule, self.x))
+    }
+
+    /// What happens because a rule is broken, and the cure.
+    fn verdict(&self, rule: Rule) -> String {
+        let fate = match (self.copier, rule) {
+            (Copier::Threads(_), Rule::BoxBytes) => "The kernel cannot launch. ",
+            (Copier::Threads(_), _) | (_, Rule::Start) => "The kernel faults. ",
+            (Copier::Tma, _) => "The driver refuses. ",
+        };
+        [fate, RULES[rule as usize][2]].concat()
+    }
 }
 
 fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(), Refusal> {
@@ -82,24 +110,21 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         box_rows: size("box_rows"),
         swizzle: Mode::ALL[inputs.index("swizzle")],
     };
-    let transfer = Transfer { map, x: inputs.int("x"), y: inputs.int("y") };
     let copier = if inputs.is("copier", "tma") { Copier::Tma } else { Copier::Threads(WARPGROUP.into()) };
-    let broken = map.broken(transfer.x);
+    let transfer = Transfer { map, x: inputs.int("x"), y: inputs.int("y"), copier };
+    let broken = transfer.broken();
     let (bytes, zeros) = if broken.is_some() { (0, 0) } else { (map.box_bytes(), map.zeros(transfer.x, transfer.y)) };
     let chunks = bytes / CHUNK_BYTES;
-    let verdict = broken.map(|rule| {
-        [if rule == Rule::Start { "The kernel faults. " } else { "The driver refuses. " }, RULES[rule as usize][2]]
-            .concat()
-    });
+    let verdict = broken.map(|rule| transfer.verdict(rule));
 
     let bottom = if inputs.is("view", "issue") {
         threads(canvas, copier, chunks, size("thread"))
     } else {
         tensor(canvas, &transfer);
-        let side = canvas.pick(Rect::new(400.0, 22.0, 319.0, 256.0), Rect::new(1.0, 312.0, 338.0, 192.0));
+        let side = canvas.pick(Rect::new(400.0, 22.0, 319.0, 256.0), Rect::new(1.0, 322.0, 338.0, 192.0));
         if inputs.is("view", "rules") {
             rules(canvas, &transfer, side);
-        } else if broken.is_none() {
+        } else if bytes > 0 {
             landed(canvas, &transfer, side);
         }
         side.bottom()
@@ -110,14 +135,19 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     canvas.height = bottom + 38.0;
 
     report.number("bytes", bytes as f64);
-    report.number("instructions", copier.copies(chunks) as f64);
-    report.number("warp_instructions", copier.warp_copies(chunks) as f64);
-    report.number("busy", copier.busy_threads(chunks) as f64);
+    for (name, amount) in [
+        ("instructions", copier.copies(chunks)),
+        ("warp_instructions", copier.warp_copies(chunks)),
+        ("busy", copier.busy_threads(chunks)),
+    ] {
+        report.number(name, if chunks > 0 { amount as f64 } else { 0.0 });
+    }
     report.number("zeros", zeros as f64);
     report.word("rule", broken.map_or("none", |rule| RULES[rule as usize][0]));
     report.describe(verdict.unwrap_or_else(|| {
         let copies = count(copier.copies(chunks) as f64, "copy instruction");
-        format!("{bytes} bytes land, with {zeros} zeros from beyond the edge, for {copies}.")
+        let (bytes, zeros) = (number(bytes as f64), count(zeros as f64, "zero"));
+        format!("{bytes} bytes land, with {zeros} from beyond the edge, for {copies}.")
     }));
     Ok(())
 }
@@ -126,11 +156,15 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 fn threads(canvas: &mut Canvas, copier: Copier, chunks: u64, chosen: u64) -> f64 {
     let (width, by_engine) = (canvas.width - 2.0, copier == Copier::Tma);
     let chosen = if by_engine { 0 } else { chosen };
-    let title = if by_engine { "Thread 0 asks once; the rest are free" } else { "All 128 threads work out addresses" };
-    canvas.text(1.0, 8.0, title).bold();
+    let title = match copier.busy_threads(chunks) {
+        _ if chunks == 0 => "No copy is made".into(),
+        _ if by_engine => "Thread 0 asks once; the rest are free".into(),
+        busy => format!("Working out addresses: {busy} of {WARPGROUP} threads"),
+    };
+    canvas.text(1.0, 8.0, &title).bold();
     let block = Grid::new(Rect::new(1.0, 22.0, width, canvas.pick(76.0, 48.0)), 4, 32, canvas.pick(2.0, 1.0));
     for thread in 0..WARPGROUP as usize {
-        let copies = copier.copies_by(thread as u64, chunks);
+        let copies = copier.copies_by(thread as u64, chunks).min(chunks);
         let tone = if copies == 0 {
             Tone::Faint
         } else if thread as u64 == chosen {
@@ -143,6 +177,10 @@ fn threads(canvas: &mut Canvas, copier: Copier, chunks: u64, chosen: u64) -> f64
     }
 
     let (top, lines) = (block.frame.bottom(), chunks.div_ceil(32) as usize);
+    let bottom = top + canvas.pick(190.0, 208.0);
+    if chunks == 0 {
+        return bottom;
+    }
     let tile = Grid::new(Rect::new(1.0, top + 62.0, width, (8.0 * lines as f64).min(128.0)), lines, 32, block.gap);
     if by_engine {
         let (engine, x) = (Rect::new(width / 2.0 - 10.0, top + 12.0, 90.0, 26.0), block.nth(0).mid_x());
@@ -172,48 +210,48 @@ fn threads(canvas: &mut Canvas, copier: Copier, chunks: u64, chosen: u64) -> f64
         own.and(tile.nth(chunk as usize));
     }
     let copies = count(copier.copies_by(chosen, chunks) as f64, "instruction");
-    let label = format!("The tile: {} chunks. Thread {chosen}: {copies}.", number(chunks as f64));
+    let label = format!("The tile: {}. Thread {chosen}: {copies}.", count(chunks as f64, "chunk"));
     canvas.note(1.0, tile.frame.bottom() + 12.0, &label);
-    top + canvas.pick(190.0, 208.0)
+    bottom
 }
 
 /// The box on the tensor, where it can be dragged.
 fn tensor(canvas: &mut Canvas, transfer: &Transfer) {
-    let (map, frame) = (&transfer.map, Rect::new(1.0, 22.0, canvas.pick(360.0, 338.0), canvas.pick(286.0, 266.0)));
+    let (map, frame) = (&transfer.map, Rect::new(1.0, 22.0, canvas.pick(360.0, 338.0), canvas.pick(270.0, 254.0)));
     let (columns, rows) = (map.columns as f64, map.rows as f64);
-    // Pixels to an element: fixed while the sliders move, and smaller for a tensor beyond their reach.
-    let zoom = (frame.w - 2.0) / 400.0 / (columns / 288.0).max(rows / 224.0).max(1.0);
-    let (left, top) = (frame.x + 44.0, frame.y + 44.0);
-    let place = |x: f64, y: f64, w: f64, h: f64| {
-        let [x1, x2] = [x, x + w].map(|x| (left + x * zoom).max(frame.x).min(frame.right()));
-        let [y1, y2] = [y, y + h].map(|y| (top + y * zoom).max(frame.y).min(frame.bottom()));
-        Rect::new(x1, y1, x2 - x1, y2 - y1)
-    };
-    canvas.text(1.0, 8.0, &format!("Global memory: {} rows of {}", map.rows, map.columns)).bold();
-    canvas.rect(frame, Tone::Faint);
-    let pitch = (map.stride / map.element_bytes) as f64;
-    canvas.rect(place(0.0, 0.0, columns, rows), Tone::Idle);
-    canvas.rect(place(0.0, 0.0, pitch, rows), Tone::Muted).hollow().dashed();
-    // The driver accepts a stride shorter than a row, which is seldom what was meant.
-    let label = if pitch < columns { "tensor, whose rows overlap: the stride is short" } else { "tensor" };
-    canvas.note(left, top - 9.0, label).tone(if pitch < columns { Tone::Amber } else { Tone::Muted });
-
     let (x, y, w, h) = (transfer.x as f64, transfer.y as f64, map.box_columns as f64, map.box_rows as f64);
-    let (inside_columns, inside_rows) = map.overlap(transfer.x, transfer.y);
-    if map.broken(transfer.x).is_none() {
+    // The frame holds the tensor, and the box wherever the sliders can take it, so a drag never changes the scale.
+    let (first_column, first_row) = (x.min(LEAST_PLACE), y.min(LEAST_PLACE));
+    let across = (x.max(MOST_X) + w).max(columns) - first_column;
+    let down = (y.max(MOST_Y) + h).max(rows) - first_row;
+    let inner = frame.inset(4.0);
+    let zoom = (inner.w / across).min(inner.h / down);
+    let (left, top) = (inner.x - first_column * zoom, inner.y - first_row * zoom);
+    let place = |x: f64, y: f64, w: f64, h: f64| Rect::new(left + x * zoom, top + y * zoom, w * zoom, h * zoom);
+
+    canvas.text(1.0, 8.0, &format!("Global memory: {} of {}", count(rows, "row"), number(columns))).bold();
+    canvas.rect(frame, Tone::Faint);
+    canvas.rect(place(0.0, 0.0, columns, rows), Tone::Idle);
+    let pitch = (map.stride / map.element_bytes) as f64;
+    canvas.rect(place(0.0, 0.0, pitch.min((frame.right() - left) / zoom), rows), Tone::Muted).hollow().dashed();
+    if transfer.broken().is_none() {
+        let (inside_columns, inside_rows) = map.overlap(transfer.x, transfer.y);
         canvas.rect(place(x, y, w, h), fill(transfer));
         canvas.rect(place(x.max(0.0), y.max(0.0), inside_columns as f64, inside_rows as f64), Tone::Teal);
         canvas.outline(place(x, y, w, h), Tone::Ink);
     } else {
         canvas.outline(place(x, y, w, h), Tone::Amber).dashed();
     }
-    let corner = place(x, y, w, h);
-    if corner.y > top + 14.0 && corner.w >= 24.0 {
-        canvas.text(corner.right(), corner.y - 8.0, "box").end();
+    // The driver accepts a stride shorter than a row, which is seldom what was meant.
+    if pitch < columns {
+        canvas.text(1.0, frame.bottom() + 13.0, "The stride is short, so the tensor's rows overlap.").tone(Tone::Amber);
+    } else {
+        let legend = [(Tone::Idle, "tensor"), (Tone::Teal, "box"), (Tone::Hatched, "box, beyond the edge")];
+        canvas.legend(frame.bottom() + 13.0, &legend);
     }
     // The pointer holds the box by its middle.
     let along =
-        |origin: f64, side: f64| Scale::linear(-side / 2.0, 1000.0 - side / 2.0).over(origin, origin + 1000.0 * zoom);
+        |origin: f64, side: f64| Scale::linear(-side / 2.0, across - side / 2.0).over(origin, origin + across * zoom);
     canvas.rect(frame, Tone::Clear).drags("x", "x", &along(left, w)).drags("y", "y", &along(top, h));
 }
 
@@ -240,17 +278,24 @@ fn landed(canvas: &mut Canvas, transfer: &Transfer, side: Rect) {
             columns as f64 * zoom,
             rows as f64 * zoom,
         );
-        canvas.cell(data, Tone::Teal, &format!("{rows} × {columns} values"));
+        canvas.cell(data, Tone::Teal, &format!("{rows} × {columns}"));
     }
     let zeros = count(map.zeros(transfer.x, transfer.y) as f64, "zero");
-    canvas.note(side.x, side.bottom() + 14.0, &[&zeros, " from beyond the edge"].concat());
+    let values = count((rows * columns) as f64, "value");
+    canvas.paragraph(
+        side.x,
+        side.bottom() + 14.0,
+        side.w,
+        Tone::Muted,
+        &format!("{values}, and {zeros} from beyond the edge"),
+    );
     canvas.secret = false;
 }
 
 /// Every rule, with the value that it judges.
 fn rules(canvas: &mut Canvas, transfer: &Transfer, side: Rect) {
     let map = &transfer.map;
-    let bytes = |bytes: u64| number(bytes as f64) + " B";
+    let bytes = |bytes: u64| if bytes < 1 << 30 { number(bytes as f64) + " B" } else { prefixed(bytes as f64, "B") };
     let values = [
         bytes(map.offset),
         format!("{} × {}", map.rows, map.columns),
@@ -264,7 +309,9 @@ fn rules(canvas: &mut Canvas, transfer: &Transfer, side: Rect) {
     for (index, rule) in Rule::ALL.into_iter().enumerate() {
         let row = Grid::new(side, Rule::ALL.len(), 1, 2.0).nth(index);
         let (x, y) = (row.x + 12.0, row.mid_y());
-        if map.keeps(rule, transfer.x) {
+        if !transfer.copier.obeys(rule) {
+            canvas.line(x - 4.0, y, x + 4.0, y, Tone::Muted).bold();
+        } else if map.keeps(rule, transfer.x) {
             canvas.polyline(&[(x - 5.0, y), (x - 1.5, y + 4.0), (x + 5.0, y - 4.0)], Tone::Teal).bold();
         } else {
             canvas.cell(row, Tone::AmberSoft, "");
