@@ -100,7 +100,16 @@ impl Barrier {
 /// barrier after it. Commas and new lines separate operations too.
 pub fn run(arrivals: u32, script: &str) -> Result<Vec<(Operation, Barrier)>, ScriptError> {
     let (mut steps, mut barrier, mut start) = (Vec::new(), Barrier::new(arrivals), 0);
-    for part in script.as_bytes().split(|byte| b";,\n".contains(byte)) {
+    // A comma between digits, as in `8,192`, is part of the number.
+    let mut script = script.as_bytes().to_ascii_lowercase();
+    for at in 0..script.len() {
+        let in_number =
+            script[..at].last().is_some_and(u8::is_ascii_digit) && starts_with_three_digits(&script[at + 1..]);
+        if script[at] == b',' && !in_number {
+            script[at] = b';';
+        }
+    }
+    for part in script.split(|byte| b";\n".contains(byte)) {
         let text = part.trim_ascii_start();
         let offset = start + part.len() - text.len();
         let at_fault = |message| ScriptError { span: offset..offset + text.len(), message };
@@ -114,9 +123,13 @@ pub fn run(arrivals: u32, script: &str) -> Result<Vec<(Operation, Barrier)>, Scr
     Ok(steps)
 }
 
+fn starts_with_three_digits(text: &[u8]) -> bool {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3
+}
+
 fn parse(text: &[u8]) -> Result<Operation, &'static str> {
     let (word, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    let number = str::from_utf8(rest.trim_ascii()).ok().and_then(|digits| digits.parse().ok());
+    let number = str::from_utf8(rest.trim_ascii()).ok().and_then(|digits| digits.replace(',', "").parse().ok());
     match (word, number) {
         (b"arrive", _) if rest.trim_ascii().is_empty() => Ok(Operation::Arrive),
         (b"expect", Some(bytes)) => Ok(Operation::Expect(bytes)),

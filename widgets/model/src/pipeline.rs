@@ -5,6 +5,7 @@
 //! tile is whole, and empties the buffer when it ends. Schedules differ in who issues, and where the
 //! bytes land.
 
+use crate::gpu::MAX_REGISTERS_PER_THREAD;
 use crate::memory::{BANKS, LANES, WORD_BYTES};
 
 /// Threads in a warpgroup.
@@ -184,10 +185,13 @@ pub struct Trade {
 
 impl Trade {
     /// The producer shrinks to `keep`, and the consumers share what it gave back to the block's pool.
+    /// A thread that is allotted 256 registers can use only 255, and is counted as having those.
     pub fn new(register_file: u32, consumers: u32, keep: u32) -> Self {
         let allowed = |registers: u32| (registers / REGISTER_STEP * REGISTER_STEP).min(MOST_REGISTERS);
         let launch = allowed(register_file / (WARPGROUP * (consumers + 1)));
         let producer = allowed(keep).min(launch);
-        Self { launch, producer, consumer: allowed(launch + (launch - producer) / consumers) }
+        let consumer = allowed(launch + (launch - producer) / consumers);
+        let [launch, producer, consumer] = [launch, producer, consumer].map(|own| own.min(MAX_REGISTERS_PER_THREAD));
+        Self { launch, producer, consumer }
     }
 }

@@ -5,7 +5,7 @@ use crate::inputs::Inputs;
 use crate::kit::{Canvas, Grid, Rect, Tone};
 use crate::{Param, Readout, Refusal, Widget};
 use warpbook_model::mbarrier::{Barrier, Consumer, Operation, run};
-use warpbook_model::text::number;
+use warpbook_model::text::{count, number};
 
 pub(super) static WIDGET: Widget = Widget::new(
     "mbarrier",
@@ -23,7 +23,7 @@ pub(super) static WIDGET: Widget = Widget::new(
         Readout::new("pending", "Arrivals to come"),
         Readout::new("bytes", "Bytes to land"),
         Readout::new("phase", "Phase"),
-        Readout::new("outcome", "In the end").words("ready|hangs|reads too soon|nobody waits"),
+        Readout::new("outcome", "In the end").words("ready|hangs|reads too soon|miscounts|nobody waits"),
     ],
     draw,
 );
@@ -83,12 +83,6 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         }
     }
 
-    let outcome = match state(steps.len()).consumer {
-        _ if steps.iter().any(|step| step.1.consumer == Consumer::Early) => "reads too soon",
-        Consumer::Waiting(_) => "hangs",
-        Consumer::Away => "nobody waits",
-        _ => "ready",
-    };
     let barrier = state(now);
     let sentence = explain(state(now.saturating_sub(1)), barrier, now == steps.len());
     canvas.paragraph(1.0, 290.0, canvas.width - 2.0, Tone::Ink, sentence);
@@ -96,12 +90,34 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("pending", barrier.pending.into());
     report.number("bytes", barrier.bytes.into());
     report.number("phase", barrier.phase.into());
-    report.word("outcome", outcome);
+    report.word("outcome", outcome(&steps));
     report.describe(format!(
-        "Phase {}, with {} arrivals and {} bytes to come. {sentence}",
-        barrier.phase, barrier.pending, barrier.bytes
+        "Phase {}, with {} and {} to come. {sentence}",
+        barrier.phase,
+        count(barrier.pending.into(), "arrival"),
+        count(barrier.bytes.into(), "byte")
     ));
     Ok(())
+}
+
+/// How a whole script turns out. Bytes still owed at its end will land while the consumer reads.
+fn outcome(steps: &[(Operation, Barrier)]) -> &'static str {
+    let Some(&(_, last)) = steps.last() else { return "nobody waits" };
+    match last.consumer {
+        _ if steps.iter().any(|&(_, after)| after.consumer == Consumer::Early || reads_before_any_phase(after)) => {
+            "reads too soon"
+        }
+        Consumer::Waiting(_) => "hangs",
+        Consumer::Away => "nobody waits",
+        _ if last.bytes > 0 => "reads too soon",
+        _ if last.bytes < 0 => "miscounts",
+        _ => "ready",
+    }
+}
+
+/// Whether the consumer is reading a tile that is still owed, as `wait 1` on a new barrier lets it.
+fn reads_before_any_phase(barrier: Barrier) -> bool {
+    barrier.consumer == Consumer::Reading && barrier.phase == 0 && barrier.bytes > 0
 }
 
 /// Who performs an operation, and how a script spells it.
@@ -133,6 +149,12 @@ fn explain(before: Barrier, after: Barrier, last: bool) -> &'static str {
     match after.consumer {
         Consumer::Early => "Bytes have landed after the consumer began to read: it was let through too soon.",
         Consumer::Waiting(_) if last => "Nothing more will happen, so the consumer waits for ever.",
+        Consumer::Reading if after.bytes > 0 && (last || reads_before_any_phase(after)) => {
+            "The consumer is reading while bytes are still owed: it was let through too soon."
+        }
+        Consumer::Reading if after.bytes < 0 && last => {
+            "More bytes landed than were expected, so the count for the next tile starts out wrong."
+        }
         _ if after.phase != before.phase => "Both counters reached zero: the phase advances, and the arrivals refill.",
         _ if after.pending == 0 => "Everyone has arrived, but the byte count is not zero, so the phase goes on.",
         _ => "The phase goes on until both counters are zero.",

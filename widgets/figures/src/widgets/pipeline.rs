@@ -55,6 +55,7 @@ pub(super) static WIDGET: Widget = Widget::new(
         Readout::new("async_cycles", "With cp.async").unit("cycles").quiet(),
         Readout::new("staging_registers", "Registers saved").unit("a thread").quiet(),
         Readout::new("launch_registers", "At launch").unit("registers").quiet(),
+        Readout::new("kept_registers", "The producer").unit("registers").quiet(),
         Readout::new("consumer_registers", "Each consumer").unit("registers").quiet(),
         Readout::new("spare_registers", "Beside the sums").unit("registers").quiet(),
     ],
@@ -91,7 +92,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     let played = f64::from(inputs.step(100)) / 100.0;
     report.describe(match inputs.text("view") {
         "path" => resources::path(canvas, &pipeline),
-        "registers" => resources::trade(canvas, &trade, consumers, accumulators),
+        "registers" => resources::trade(canvas, &trade, consumers, accumulators, inputs.count("producer_registers")),
         _ => {
             let loops = [synchronous, pipeline];
             draw_loops(canvas, &loops[usize::from(!inputs.is("schedule", "race"))..], played);
@@ -117,6 +118,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         ("async_cycles", Pipeline { schedule: Schedule::Asynchronous, ..pipeline }.cycles().into()),
         ("staging_registers", pipeline.staging_registers(THREADS).into()),
         ("launch_registers", trade.launch.into()),
+        ("kept_registers", trade.producer.into()),
         ("consumer_registers", trade.consumer.into()),
         ("spare_registers", f64::from(trade.consumer) - f64::from(accumulators)),
     ] {

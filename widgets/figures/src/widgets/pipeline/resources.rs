@@ -23,7 +23,11 @@ pub(super) fn path(canvas: &mut Canvas, pipeline: &Pipeline) -> String {
         {
             canvas.cells(&registers, tone, 0..cells as usize);
         }
-        let label = format!("{held} of a thread's {MAX_REGISTERS_PER_THREAD} registers wait for data");
+        let label = if held > MAX_REGISTERS_PER_THREAD {
+            format!("{held} registers are needed, but a thread has only {MAX_REGISTERS_PER_THREAD}")
+        } else {
+            format!("{held} of a thread's {MAX_REGISTERS_PER_THREAD} registers wait for data")
+        };
         canvas.text(file.mid_x(), file.bottom() + 13.0, &label).middle().tone(if held > 0 {
             Tone::Amber
         } else {
@@ -44,13 +48,15 @@ pub(super) fn path(canvas: &mut Canvas, pipeline: &Pipeline) -> String {
         canvas.height = file.bottom() + 24.0;
     }
     format!(
-        "To have {} in flight, ordinary loads hold {staging} registers in each thread; cp.async holds none.",
-        count(pipeline.stages as f64, "tile")
+        "To have {} in flight, ordinary loads need {} in each thread; cp.async needs none.",
+        count(pipeline.stages as f64, "tile"),
+        count(staging.into(), "register")
     )
 }
 
-/// The register file, shared equally at launch and then as `setmaxnreg` leaves it.
-pub(super) fn trade(canvas: &mut Canvas, trade: &Trade, consumers: u32, accumulators: u32) -> String {
+/// The register file, shared equally at launch and then as `setmaxnreg` leaves it. The producer
+/// was asked to `keep` so many registers, which may be more than it has.
+pub(super) fn trade(canvas: &mut Canvas, trade: &Trade, consumers: u32, accumulators: u32, keep: u32) -> String {
     let per_register = (canvas.width - 2.0) * f64::from(WARPGROUP) / f64::from(REGISTERS_PER_SM);
     let states =
         [(0.0, "At launch", trade.launch, trade.launch), (98.0, "After setmaxnreg", trade.producer, trade.consumer)];
@@ -85,7 +91,15 @@ pub(super) fn trade(canvas: &mut Canvas, trade: &Trade, consumers: u32, accumula
         [(Tone::Amber, "producer"), (Tone::Teal, "a consumer's sums"), (Tone::TealSoft, "its other registers")];
     let y = canvas.legend(202.0, &legend);
     canvas.note(1.0, y, "The bar is the register file; numbers are per thread.");
-    canvas.height = y + 10.0;
+    let limit = if trade.launch == MAX_REGISTERS_PER_THREAD {
+        format!("No thread can use more than {MAX_REGISTERS_PER_THREAD}, so nothing is gained.")
+    } else if keep > trade.launch {
+        format!("The producer has only {} to keep, so nothing moves.", trade.launch)
+    } else {
+        String::new()
+    };
+    canvas.text(1.0, y + 18.0, &limit).tone(Tone::Amber);
+    canvas.height = y + 28.0;
     format!(
         "Every thread starts with {} registers; the producer keeps {}, and each consumer gets {}.",
         trade.launch, trade.producer, trade.consumer
