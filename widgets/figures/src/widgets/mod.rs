@@ -13,6 +13,7 @@ mod layout;
 mod matmul;
 mod mbarrier;
 mod moe;
+mod numeral;
 mod occupancy;
 mod pipeline;
 mod plot;

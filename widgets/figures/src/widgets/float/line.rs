@@ -1,6 +1,7 @@
 //! A format's values on a line from zero, and a close-up of those around the number.
 
-use super::{Stored, shown, typed};
+use super::Stored;
+use super::digits::{shown, typed};
 use crate::kit::{Canvas, Rect, Scale, Tone, text_width};
 use warpbook_model::float::{Format, floor_log2, power_of_two};
 use warpbook_model::text::{count, number};
@@ -34,11 +35,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, stored: Stored, factor: f64) {
     canvas.polygon(&lens, Tone::Faint);
     for (scale, y) in [(&whole, upper), (&close, lower)] {
         if limit < scale.max {
-            canvas.cell(
-                Rect::new(scale.at(limit), y - 20.0, scale.to - scale.at(limit), 20.0),
-                Tone::Hatched,
-                "overflow",
-            );
+            canvas.cell(Rect::new(scale.at(limit), y - 20.0, scale.to - scale.at(limit), 20.0), Tone::Hatched, "");
         }
         canvas.line(scale.from, y, scale.to, y, Tone::Muted);
     }
@@ -72,13 +69,20 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, stored: Stored, factor: f64) {
         if kept.is_finite() {
             canvas.dot(close.at(kept), lower - 10.0, 4.5, Tone::Teal);
         }
-        canvas.line(x, lower - 26.0, x, lower - 4.0, Tone::Ink);
-        canvas.text(x.max(48.0).min(canvas.width - 48.0), lower - 34.0, "your number").middle();
-        canvas.dot(whole.at(size), upper, 3.0, Tone::Ink);
+        if size <= close.max {
+            canvas.line(x, lower - 26.0, x, lower - 4.0, Tone::Ink);
+        }
+        let (label, margin) =
+            if size > close.max { ("your number is further on →", 84.0) } else { ("your number", 48.0) };
+        canvas.text(x.max(margin).min(canvas.width - margin), lower - 34.0, label).middle();
+        if size <= whole.max {
+            canvas.dot(whole.at(size), upper, 3.0, Tone::Ink);
+        }
     }
     canvas.secret = false;
     canvas.veil(Rect::new(close.from, lower - 44.0, close.to - close.from, 42.0), "Where are the nearest values?");
-    let legend = [(Tone::Teal, "normal"), (Tone::Hue(1), "subnormal"), (Tone::Amber, "rounding error")];
+    let legend =
+        [(Tone::Teal, "normal"), (Tone::Hue(1), "subnormal"), (Tone::Amber, "error"), (Tone::Hatched, "overflow")];
     canvas.end_with_legend(lower + 38.0, &legend);
 }
 

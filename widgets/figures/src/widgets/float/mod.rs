@@ -1,13 +1,16 @@
 //! One number in a small floating-point format: its bits, its neighbours and what rounding cost it.
 
+mod digits;
 mod line;
 mod range;
 
+use super::numeral;
 use crate::figure::Report;
 use crate::inputs::Inputs;
 use crate::kit::{Canvas, Grid, Rect, Tone, text_width};
 use crate::{Param, Readout, Refusal, Widget};
-use warpbook_model::float::{Class, FP32, Format, decimal_digits, power_of_two};
+use digits::{rounded, shown, typed};
+use warpbook_model::float::{Class, FP32, Format, power_of_two};
 use warpbook_model::text::number;
 
 pub(super) static WIDGET: Widget = Widget::new(
@@ -21,7 +24,8 @@ pub(super) static WIDGET: Widget = Widget::new(
             "e4m3",
         )
         .help("The format to store the number in."),
-        Param::text("value", "Number", "3.14159").help("A decimal number, `inf`, `nan`, or a code such as `0x7e`."),
+        Param::text("value", "Number", "3.14159")
+            .help("A decimal number, a fraction, a power such as `2^-9`, `inf`, `nan`, or a code such as `0x7e`."),
         Param::int("scale", "Multiply by", 1, 1 << 16, "1").log().help("A factor applied before the number is stored."),
         Param::switch("saturate", "Saturate", false).help("Whether too large a number stops at the largest value."),
         Param::choice("view", "Show", "bits:One format|range:All formats", "bits")
@@ -96,13 +100,13 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     } else {
         report.word("rounded", &typed(value));
     }
-    report.describe(format!("{name} stores {} as {}.", number(stored.wanted), shown(value, 12)));
+    report.describe(format!("{name} stores {} as {}.", rounded(stored.wanted, 12), shown(value, 12)));
     Ok(())
 }
 
 fn read(inputs: &Inputs) -> Result<Stored, Refusal> {
     let format = Format::named(inputs.text("format")).unwrap_or(FP32);
-    let text = inputs.text("value").trim().replace('−', "-");
+    let text = inputs.text("value").trim().to_ascii_lowercase();
     let store = |value: f64| Stored::new(format, value * inputs.real("scale"), inputs.on("saturate"));
     let stored = match text.strip_prefix("0x") {
         Some(hex) => {
@@ -112,7 +116,7 @@ fn read(inputs: &Inputs) -> Result<Stored, Refusal> {
                 if stored.wanted.is_nan() { Stored { code, ..stored } } else { stored }
             })
         }
-        None => text.parse().ok().map(store),
+        None => numeral::read(&text).map(store),
     };
     let bits = format.bits();
     stored.ok_or_else(|| {
@@ -165,44 +169,15 @@ fn meaning(canvas: &mut Canvas, top: f64, stored: Stored) -> f64 {
     let (y, digits) = (top + canvas.pick(30.0, 44.0), canvas.pick(12, 7));
     let value = shown(stored.value(), digits);
     if stored.value().is_finite() {
-        let product = shown(stored.value() / power_of_two(power), digits) + " × 2";
+        let fraction = shown(stored.value() / power_of_two(power), digits);
+        let relation = if fraction.starts_with('≈') || value.starts_with('≈') { "≈ " } else { "= " };
+        let product = [fraction.trim_start_matches('≈'), " × 2"].concat();
         let x = 1.0 + text_width(&product) * 1.25;
         canvas.text(x, y, &product).large().end();
         let x = canvas.text(x + 0.5, y - 6.0, &power_text).extent().right();
-        canvas.text(x + 5.0, y, &["= ", &value].concat()).large();
+        canvas.text(x + 5.0, y, &[relation, value.trim_start_matches('≈')].concat()).large();
     } else {
         canvas.text(1.0, y, &["This code is set aside for ", &value].concat()).large();
     }
     y + 34.0
-}
-
-/// A value in full, as the field reads it.
-fn typed(value: f64) -> String {
-    if value.is_nan() {
-        "nan".into()
-    } else {
-        shown(value, usize::MAX).replace('−', "-").replace('∞', "inf").replace(',', "")
-    }
-}
-
-/// A value's exact digits, cut off with an ellipsis after `most` of them.
-fn shown(value: f64, most: usize) -> String {
-    let sign = if value.is_sign_negative() { "−" } else { "" };
-    if value == 0.0 {
-        return [sign, "0"].concat();
-    } else if !value.is_finite() || (value == value.trunc() && value.abs() < 1e8) {
-        return number(value);
-    }
-    let (mut digits, exponent) = decimal_digits(value);
-    let cut = if digits.len() > most { "…" } else { "" };
-    digits.truncate(most);
-    let plain = exponent >= -4 && exponent + 1 < digits.len() as i32;
-    let point = if plain { exponent.max(0) as usize + 1 } else { 1 };
-    if plain && exponent < 0 {
-        digits.insert_str(0, &"0".repeat(-exponent as usize));
-    }
-    if point < digits.len() {
-        digits.insert(point, '.');
-    }
-    if plain { [sign, &digits, cut].concat() } else { format!("{sign}{digits}{cut}e{}", number(exponent.into())) }
 }

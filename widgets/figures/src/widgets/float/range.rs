@@ -1,7 +1,8 @@
 //! Every format's range on one logarithmic axis, with what each makes of the number.
 
-use super::{Stored, shown};
-use crate::kit::{Canvas, Rect, Scale, Tone};
+use super::Stored;
+use super::digits::shown;
+use crate::kit::{Canvas, Rect, Scale, Tone, text_width};
 use warpbook_model::float::FORMATS;
 use warpbook_model::text::number;
 
@@ -37,24 +38,14 @@ pub(super) fn draw(canvas: &mut Canvas, chosen: Stored, saturate: bool, peak: f6
 
         let value = Stored::new(format, chosen.wanted, saturate).value();
         let lost = format.overflows(chosen.wanted) || value.is_nan() || (value == 0.0 && chosen.wanted != 0.0);
-        let text = shown(value, canvas.pick(8, 5));
+        let text = shown(value, canvas.pick(8, 4));
         canvas
             .text(canvas.width - 4.0, frame.mid_y(), &text)
             .end()
             .tone(if lost { Tone::Amber } else { Tone::Ink })
             .secret();
     }
-    let mut taken = f64::INFINITY;
-    for size in [peak, chosen.wanted.abs()] {
-        if size > 0.0 {
-            let x = scale.at(size);
-            canvas.line(x, TOP - 5.0, x, bottom, Tone::Ink).bold();
-            if (x - taken).abs() > 84.0 {
-                canvas.text(x, TOP - 14.0, &number(size)).middle();
-            }
-            taken = x;
-        }
-    }
+    mark_numbers(canvas, &scale, [chosen.wanted.abs(), peak], bottom);
     canvas.line(scale.from, bottom + 2.0, scale.to, bottom + 2.0, Tone::Muted);
     for (tick, label) in [(1e-9, "1e−9"), (1e-6, "1e−6"), (1e-3, "0.001"), (1.0, "1"), (1e3, "1,000"), (1e6, "1e6")]
     {
@@ -63,4 +54,24 @@ pub(super) fn draw(canvas: &mut Canvas, chosen: Stored, saturate: bool, peak: f6
     }
     let legend = [(Tone::Teal, "normal"), (Tone::Hue(1), "subnormal"), (Tone::Amber, "out of range")];
     canvas.end_with_legend(bottom + 40.0, &legend);
+}
+
+/// A labelled line for each size above zero. One that lies off the axis gets an arrow instead.
+fn mark_numbers(canvas: &mut Canvas, scale: &Scale, mut sizes: [f64; 2], bottom: f64) {
+    if sizes[0] > sizes[1] {
+        sizes.swap(0, 1);
+    }
+    let mut free = 1.0;
+    for size in sizes.into_iter().filter(|&size| size > 0.0) {
+        let (x, mut label) = (scale.at(size), number(size));
+        if size < scale.min {
+            label.insert_str(0, "← ");
+        } else if size > scale.max {
+            label += " →";
+        } else {
+            canvas.line(x, TOP - 5.0, x, bottom, Tone::Ink).bold();
+        }
+        let left = (x - text_width(&label) / 2.0).max(free);
+        free = canvas.text(left, TOP - 14.0, &label).extent().right() + 8.0;
+    }
 }

@@ -3,7 +3,7 @@
 use super::{OUTLIER_AT, Tensor, hex};
 use crate::kit::{Canvas, Grid, Rect, Scale, Tone, text_width};
 use warpbook_model::quantize::Scheme;
-use warpbook_model::text::number;
+use warpbook_model::text::{count, number, ten_to};
 
 pub(super) const MAX_OUTLIER: f64 = 40.0;
 const SHOWN: usize = 64;
@@ -23,6 +23,36 @@ struct Axis {
 }
 
 impl Axis {
+    /// It holds still around a random tensor's `mean`, and stretches only for a value that would fall off.
+    fn new(tensor: &Tensor, mean: Option<f64>) -> Self {
+        let drawn = tensor.values.iter().take(SHOWN).chain(tensor.decoded.values.iter().take(SHOWN));
+        let (low, high) =
+            drawn.fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value.into()), high.max(value.into())));
+        let Some(mean) = mean else {
+            let reach = if low == 0.0 && high == 0.0 { 1.0 } else { 1.15 * high.max(-low) };
+            return Self { main: Scale::linear(-reach, reach).over(BOTTOM, TOP), band: None };
+        };
+        Self {
+            main: Scale::linear(low.min(mean - SPREAD), mean + SPREAD).over(BOTTOM, TOP + BAND),
+            band: Some(Scale::linear(mean + SPREAD, high.max(mean + MAX_OUTLIER)).over(TOP + BAND, TOP + 6.0)),
+        }
+    }
+
+    /// Numbers the axis: in some power of ten, if its own numbers are too long for the margin.
+    fn label(&self, canvas: &mut Canvas) {
+        let mut ticks = self.main.ticks(44.0);
+        ticks.retain(|&tick| self.at(tick) > TOP + 4.0);
+        ticks.extend(self.band.map(|_| [20.0, 40.0]).into_iter().flatten());
+        let mut unit = 1.0;
+        if ticks.iter().any(|&tick| text_width(&number(tick)) > LEFT - 4.0) {
+            unit = ten_to(libm::log10(self.main.max).floor() as i32);
+            canvas.note(canvas.width - 1.0, 8.0, &format!("axis × {}", number(unit))).end();
+        }
+        for tick in ticks {
+            canvas.note(LEFT - 4.0, self.at(tick), &number(tick / unit)).end();
+        }
+    }
+
     fn at(&self, value: f64) -> f64 {
         self.band.filter(|band| value > band.min).unwrap_or(self.main).at(value)
     }
@@ -34,30 +64,18 @@ impl Axis {
 
 pub(super) fn draw(canvas: &mut Canvas, tensor: &Tensor, mean: Option<f64>) {
     let (scheme, shown) = (tensor.scheme, tensor.values.len().min(SHOWN));
-    let peak = tensor.values[..shown].iter().fold(1e-30, |peak: f64, value| peak.max(value.abs().into()));
-    let axis = match mean {
-        Some(mean) => Axis {
-            main: Scale::linear(mean - SPREAD, mean + SPREAD).over(BOTTOM, TOP + BAND),
-            band: Some(Scale::linear(mean + SPREAD, mean + MAX_OUTLIER).over(TOP + BAND, TOP)),
-        },
-        None => Axis { main: Scale::linear(-1.15 * peak, 1.15 * peak).over(BOTTOM, TOP), band: None },
-    };
-    let columns = Grid::new(Rect::new(LEFT, TOP, canvas.width - LEFT - 1.0, BOTTOM - TOP), 1, SHOWN, 0.0);
+    let (axis, run) = (Axis::new(tensor, mean), scheme.group_values());
+    // Fewer values than share a scale spread out over the whole width.
+    let slots = if shown < run { shown } else { shown.next_multiple_of(run) };
+    let columns = Grid::new(Rect::new(LEFT, TOP, canvas.width - LEFT - 1.0, BOTTOM - TOP), 1, slots, 0.0);
     canvas.text(1.0, 8.0, "Values, and the levels open to them").bold();
     if axis.band.is_some() {
         canvas.rect(Rect { h: BAND, ..columns.frame }, Tone::Faint);
         canvas.note(canvas.width - 5.0, TOP + 10.0, "axis squeezed").end();
     }
-    let mut ticks = axis.main.ticks(44.0);
-    ticks.retain(|&tick| axis.at(tick) > TOP + 4.0);
-    ticks.extend(axis.band.map(|_| [20.0, 40.0]).into_iter().flatten());
-    for tick in ticks {
-        if text_width(&number(tick)) < LEFT - 3.0 {
-            canvas.note(LEFT - 4.0, axis.at(tick), &number(tick)).end();
-        }
-    }
+    axis.label(canvas);
 
-    let run = if scheme == Scheme::Fp4 { SHOWN } else { scheme.group_values() };
+    let run = if scheme == Scheme::Fp4 { slots } else { run.min(slots) };
     for first in (0..shown).step_by(run) {
         let (frame, group) =
             (columns.span(0, first, 1, run).inset(1.5), tensor.decoded.groups[first / scheme.group_values()]);
@@ -92,19 +110,27 @@ fn values(canvas: &mut Canvas, tensor: &Tensor, axis: &Axis, columns: &Grid) {
     canvas.note(LEFT - 4.0, floor - 6.0, "error").end();
     let back = &tensor.decoded.values;
     let shown = || tensor.values.iter().copied().zip(back.iter().copied()).take(SHOWN).enumerate();
-    let width = canvas.pick(4.0, 2.4);
+    let roomy = columns.nth(0).w > 9.0;
+    let (width, radius, side) = if roomy { (4.0, 3.8, 2.8) } else { (2.4, 2.3, 2.0) };
     let bars = canvas.batch(Tone::Amber);
     for (index, (value, back)) in shown() {
         let (column, from, to) = (columns.nth(index), axis.at(value.into()), axis.at(back.into()));
         let top = errors.at((back - value).abs().into());
         bars.and(Rect::new(column.mid_x() - width / 2.0, from.min(to), width, (to - from).abs()));
-        bars.and(Rect::new(column.x + 0.6, top, column.w - 1.2, floor - top));
+        let broad = (column.w - 1.2).min(20.0);
+        bars.and(Rect::new(column.mid_x() - broad / 2.0, top, broad, floor - top));
     }
     for (index, (value, back)) in shown() {
-        let dot = canvas.dot(columns.nth(index).mid_x(), axis.at(back.into()), canvas.pick(3.8, 2.3), Tone::Teal);
+        let dot = canvas.dot(columns.nth(index).mid_x(), axis.at(back.into()), radius, Tone::Teal);
         dot.group(byte_of(tensor.scheme, index)).tip(&[number(value.into()), number(back.into())].join(" becomes "));
     }
-    let side = canvas.pick(2.8, 2.0);
+    if shown().all(|(_, (_, back))| text_width(&number(back.into())) + 2.0 < columns.nth(0).w) && columns.columns <= 16
+    {
+        for (index, (value, back)) in shown() {
+            let y = axis.at(back.into()) + if value > back { 12.0 } else { -12.0 };
+            canvas.text(columns.nth(index).mid_x(), y, &number(back.into())).middle().halo().tone(Tone::Teal);
+        }
+    }
     let originals = canvas.batch(Tone::Ink);
     for (index, (value, _)) in shown() {
         originals.and(Rect::new(columns.nth(index).mid_x(), axis.at(value.into()), 0.0, 0.0).inset(-side / 2.0));
@@ -119,11 +145,15 @@ fn byte_of(scheme: Scheme, index: usize) -> usize {
 /// The blocks that hold the values shown. A K block is drawn whole, too finely for its digits.
 fn bytes(canvas: &mut Canvas, top: f64, tensor: &Tensor) {
     let scheme = tensor.scheme;
-    let blocks = SHOWN.div_ceil(scheme.block_values());
-    let total = scheme.tensor_bytes() + blocks * scheme.block_bytes();
-    let (values, own) = (blocks * scheme.block_values(), total - scheme.tensor_bytes());
-    let head = if own < total { ", after 4 for the whole tensor" } else { "" };
-    canvas.text(1.0, top, &format!("{values} values in {own} bytes{head}")).bold().secret();
+    let blocks = tensor.values.len().min(SHOWN).div_ceil(scheme.block_values());
+    let (room, own) = (blocks * scheme.block_values(), blocks * scheme.block_bytes());
+    let total = scheme.tensor_bytes() + own;
+    let mut title = count(room.min(tensor.values.len()) as f64, "value");
+    if room > tensor.values.len() {
+        title += &format!(" and {}", count((room - tensor.values.len()) as f64, "zero"));
+    }
+    title += &format!(" in {own} bytes{}", if own < total { ", after 4 for the tensor" } else { "" });
+    canvas.text(1.0, top, &title).bold().secret();
     let lines = canvas.pick(2, 4);
     let frame = Rect::new(1.0, top + 12.0, canvas.width - 2.0, 21.0 * lines as f64);
     let grid = Grid::new(frame, lines, total.div_ceil(lines), 1.5);

@@ -3,6 +3,7 @@
 mod blocks;
 mod zoo;
 
+use super::numeral;
 use crate::figure::Report;
 use crate::inputs::Inputs;
 use crate::kit::Canvas;
@@ -142,13 +143,25 @@ fn tensor(inputs: &Inputs, scheme: Scheme) -> Result<(Tensor, Option<f64>), Refu
 
 fn read_values(text: &str) -> Result<Vec<f32>, Refusal> {
     let (mut values, mut at) = (Vec::new(), 0);
-    for word in text.split([',', ' ', '\n', '\t']) {
-        match word.parse::<f64>().map(|value| value as f32) {
-            _ if word.is_empty() => {}
-            Ok(value) if value.is_finite() => values.push(value),
-            _ => return Err(Refusal::of("values", "expected a finite FP32 number".into()).at(at..at + word.len())),
+    // A comma groups thousands in `1,000`, and in a list that has spaces. In `100,200` it parts two numbers.
+    let spaced = text.trim().contains(' ');
+    for run in text.split([' ', '\n', '\t']) {
+        let bare = run.trim_end_matches(',');
+        let is_one = numeral::is_grouped(bare) && (spaced || bare.contains(",0"));
+        let mut start = at;
+        for word in bare.split(|letter| letter == ',' && !is_one) {
+            match numeral::read(word).map(|value| value as f32) {
+                _ if word.is_empty() => {}
+                Some(value) if value.is_finite() => values.push(value),
+                _ => {
+                    return Err(
+                        Refusal::of("values", "expected a finite FP32 number".into()).at(start..start + word.len())
+                    );
+                }
+            }
+            start += word.len() + 1;
         }
-        at += word.len() + 1;
+        at += run.len() + 1;
     }
     if !(1..=MAX_VALUES).contains(&values.len()) {
         return Err(Refusal::of("values", format!("give from 1 to {MAX_VALUES} numbers")));

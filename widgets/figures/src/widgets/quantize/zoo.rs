@@ -77,7 +77,10 @@ pub(super) fn weights(canvas: &mut Canvas, chosen: Scheme, billions: f64, gpu: &
         .text(x.max(56.0).min(canvas.width - 56.0), top - 14.0, &format!("{}: {} GB", gpu.name, gpu.dram_gb))
         .middle();
     for (size, y) in rows {
-        canvas.text(scale.at(size) + 5.0, y, &decimals(size, u32::from(widest < 1000.0))).halo().secret();
+        canvas
+            .text(scale.at(size) + 5.0, y, &decimals(size, u32::from(widest < 1000.0) + u32::from(widest < 10.0)))
+            .halo()
+            .secret();
     }
     let legend = [(Tone::Teal, "codes"), (Tone::Amber, "scales"), (Tone::Idle, "too large for this GPU")];
     canvas.end_with_legend(bottom + 16.0, &legend);
