@@ -10,7 +10,7 @@ pub const COLUMNS: u32 = 512;
 pub const CELL_BYTES: u32 = 4;
 /// The smallest allocation.
 const LEAST_COLUMNS: u32 = 32;
-/// One instruction takes this many bytes from each row of its inputs, at every precision.
+/// On a B200, one dense instruction takes this many bytes from each row of its inputs, at every precision.
 const DEPTH_BYTES: u32 = 32;
 /// The depth of a 16-bit instruction.
 const FP16_K: u32 = 16;

@@ -2,7 +2,7 @@
 
 use crate::figure::Report;
 use crate::inputs::Inputs;
-use crate::kit::{Canvas, Grid, Rect, Tone};
+use crate::kit::{Canvas, Grid, Rect, Scale, Tone, text_width};
 use crate::{Param, Readout, Refusal, Widget};
 use warpbook_model::gpu::REGISTERS_PER_SM;
 use warpbook_model::text::{number, percent};
@@ -87,21 +87,34 @@ fn columns(frame: Rect, first: u32, end: u32) -> Rect {
 /// The allocation, over the register file that it would take on Hopper.
 fn room(canvas: &mut Canvas, plan: Accumulators, share: f64) -> String {
     let frame = Rect::new(1.0, 22.0, canvas.width - 2.0, canvas.pick(150.0, 96.0));
+    // What does not fit is drawn all the same, beyond the memory's edge.
+    let across = Scale::linear(0.0, plan.columns().max(COLUMNS).into()).over(frame.x, frame.right());
+    let span = |first: u32, end: u32| {
+        let (left, right) = (across.at(first.into()), across.at(end.into()));
+        Rect { x: left, w: right - left, ..frame }
+    };
     canvas.text(1.0, 8.0, "Blackwell's Tensor Memory: 128 lanes × 512 columns").bold();
-    canvas.rect(frame, Tone::Faint);
+    canvas.rect(span(0, COLUMNS), Tone::Faint);
     if plan.columns() < plan.allocated().min(COLUMNS) {
-        canvas.rect(columns(frame, plan.columns(), plan.allocated()), Tone::Hatched);
+        canvas.rect(span(plan.columns(), plan.allocated()), Tone::Hatched);
     }
-    for first in (0..plan.n * plan.count).step_by(plan.n as usize).filter(|&first| first < COLUMNS) {
-        let (place, tone) =
-            (columns(frame, first, first + plan.n), if plan.blocks() > 0 { Tone::Teal } else { Tone::Amber });
-        canvas.cell(Rect { w: place.w - 1.5, ..place }, tone, &format!("128 × {}", plan.n));
+    for first in (0..plan.n * plan.count).step_by(plan.n as usize) {
+        let (place, label) = (span(first, first + plan.n), format!("128 × {}", plan.n));
+        let tone = if first + plan.n <= COLUMNS { Tone::Teal } else { Tone::Amber };
+        canvas.cell(Rect { w: place.w - 1.5, ..place }, tone, &label);
     }
-    canvas.cell(columns(frame, plan.n * plan.count, plan.columns()), Tone::TealSoft, "scales");
-    for size in [32, 64, 128, 256, COLUMNS] {
-        let x = columns(frame, 0, size).right();
+    canvas.cell(span(plan.n * plan.count, plan.columns()), Tone::TealSoft, "scales");
+    let mut taken = f64::INFINITY;
+    for size in [COLUMNS, 256, 128, 64, 32] {
+        let x = across.at(size.into());
         canvas.line(x, frame.bottom(), x, frame.bottom() + 5.0, Tone::Muted);
-        canvas.note(x.min(canvas.width - 12.0), frame.bottom() + 13.0, &size.to_string()).middle();
+        if taken - x > 20.0 {
+            canvas.note(x.min(canvas.width - 12.0), frame.bottom() + 13.0, &size.to_string()).middle();
+            taken = x;
+        }
+    }
+    if plan.blocks() == 0 {
+        canvas.outline(span(0, COLUMNS), Tone::Ink);
     }
     let (needed, allocated) = (plan.columns(), plan.allocated());
     let sentence = if plan.blocks() > 0 {
@@ -111,10 +124,20 @@ fn room(canvas: &mut Canvas, plan: Accumulators, share: f64) -> String {
     };
     canvas.text(1.0, frame.bottom() + 32.0, &sentence).tone(if plan.blocks() > 0 { Tone::Ink } else { Tone::Amber });
 
-    let file = Rect { y: frame.bottom() + 76.0, h: 30.0, ..frame };
+    let legend =
+        [(Tone::Teal, "sums"), (Tone::TealSoft, "scales"), (Tone::Hatched, "wasted"), (Tone::Amber, "does not fit")];
+    canvas.legend(frame.bottom() + 54.0, &legend);
+
+    let file = Rect { y: frame.bottom() + 98.0, h: 30.0, ..frame };
     canvas.text(1.0, file.y - 14.0, "The same sums in Hopper's register file").bold();
     canvas.meter(file, share, Tone::AmberSoft);
-    let left = if share < 1.0 { "" } else { ": no room for anything else" };
+    let left = if share > 1.0 {
+        ": they do not fit"
+    } else if share == 1.0 {
+        ": no room for anything else"
+    } else {
+        ""
+    };
     canvas.text(8.0, file.mid_y(), &[&percent(share), " of the registers", left].concat());
     canvas.height = file.bottom() + 2.0;
     sentence
@@ -200,7 +223,8 @@ fn precision(canvas: &mut Canvas, multiplies: &[Multiply; 4], chosen: usize) -> 
         .text(1.0, 8.0, &format!("One row of A: K = {k} values of {}, in {bytes} bytes", PRECISIONS[chosen].0))
         .bold();
     let full = canvas.width - 2.0;
-    let strip = Rect::new(1.0, 22.0, full * (f64::from(bytes) / 32.0).min(1.0), 26.0);
+    let longest = multiplies.iter().fold(1, |longest, other| longest.max(other.k * other.bits / 8));
+    let strip = Rect::new(1.0, 22.0, full * f64::from(bytes) / f64::from(longest), 26.0);
     canvas.cells(&Grid::new(strip, 1, k as usize, 2.0), Tone::Teal, 0..k as usize);
     canvas.bracket(strip.x, strip.right(), 56.0, "");
     canvas.note(1.0, 68.0, "All of it goes into one update of a sum.");
@@ -247,29 +271,30 @@ fn pair(canvas: &mut Canvas, multiply: Multiply) -> String {
         (multiply.sms == 2, Grid::new(Rect::new(1.0, 22.0, canvas.width - 2.0, 226.0), 1, 2, canvas.pick(24.0, 8.0)));
     let width = (both.nth(0).w - 52.0) * f64::from(multiply.n) / 256.0;
     let b_of = |sm: usize| Rect::new(both.nth(sm).x + 44.0, 48.0, width, 28.0);
+    let b_label = |place: Rect, label: &'static str| if text_width(label) + 2.0 < place.w { label } else { "B" };
     for sm in 0..2 {
         let frame = both.nth(sm);
-        canvas.text(frame.x, 8.0, ["SM 0", "SM 1"][sm]).bold();
+        canvas.text(frame.x, 8.0, ["SM 0: rows 0–127", "SM 1: rows 128–255"][sm]).bold();
         canvas.cell(frame, Tone::Faint, "");
-        canvas.note(frame.x + 8.0, 35.0, "A and B: shared memory");
+        canvas.note(frame.x + 8.0, 35.0, if paired { "Shared: A and half of B" } else { "Shared: A and all of B" });
     }
     for sm in 0..2 {
         let (x, b) = (both.nth(sm).x + 8.0, b_of(sm));
         let d = Rect { y: 124.0, h: 100.0, ..b };
         canvas.cell(Rect { x, w: 28.0, ..d }, Tone::Teal, "A");
-        canvas.cell(d, Tone::TealSoft, ["rows 0–127", "rows 128–255"][sm]);
+        canvas.cell(d, Tone::TealSoft, "D");
         canvas.note(x, 236.0, "D: Tensor Memory");
         if paired {
             let half = Grid::new(b, 1, 2, 0.0).nth(sm);
             canvas.rect(b, Tone::Muted).hollow().dashed();
-            canvas.cell(half, Tone::Teal, "half of B");
+            canvas.cell(half, Tone::Teal, b_label(half, "half of B"));
             for target in 0..2 {
                 let x = Grid::new(b_of(target), 1, 2, 0.0).nth(sm).mid_x();
                 canvas.wire(half.mid_x(), b.bottom(), x, d.y - 8.0, Tone::Teal);
                 canvas.arrow(x, d.y - 8.0, x, d.y - 2.0, Tone::Teal);
             }
         } else {
-            canvas.cell(b, [Tone::Teal, Tone::Hatched][sm], ["all of B", "all of B, again"][sm]);
+            canvas.cell(b, [Tone::Teal, Tone::Hatched][sm], b_label(b, ["all of B", "all of B, again"][sm]));
             canvas.arrow(b.mid_x(), b.bottom() + 2.0, b.mid_x(), d.y - 2.0, Tone::Teal);
         }
     }
