@@ -5,6 +5,7 @@ mod hopper;
 mod kernels;
 mod machine;
 mod memory;
+mod modern;
 mod numbers;
 mod ranges;
 
