@@ -102,6 +102,20 @@ fn a_tolerance_admits_rounding_but_not_a_missing_value() {
 }
 
 #[test]
+fn a_solution_that_overwrites_an_input_builds_with_a_warning_unless_the_buffer_is_scratch() {
+    let book = book().bare();
+    let solution = SOLUTION.replace("const ", "").replace("2 * src[i];", "2 * src[i], src[i] = -1;");
+    book.write("double/solution.cu", solution);
+    book.run("build").gives(0, "the solution overwrites an input: `src[0]` is -1");
+    assert!(book.read("book/page.html").contains("data-exercise=\"exercise;"));
+    assert_eq!(book.run("grade double double/solution.cu").status, Some(1));
+
+    book.write("double/exercise.toml", MANIFEST.replace("fill =", "scratch = true\nfill ="));
+    assert!(book.build().read("book/page.html").contains("data-exercise=\"scratch;src\nexercise;"));
+    assert_eq!(book.run("grade double double/solution.cu").status, Some(0));
+}
+
+#[test]
 fn a_starter_must_compile_and_must_not_pass() {
     refuses(
         "double/starter.cu",

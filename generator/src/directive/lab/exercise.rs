@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Spanned;
 use warpbook_lab::Language;
-use warpbook_lab::exercise::Exercise;
+use warpbook_lab::exercise::Assignment;
 
 use super::bench::{Bench, Source};
 use super::manifest::{File, Manifest};
@@ -71,12 +71,15 @@ pub(in crate::directive) fn exercise(renderer: &mut Renderer, directive: &Direct
     let at = directive.argument.pos(0);
     let folder = Folder::read(renderer, &renderer.path(&directive.argument, at)).map_err(|error| error.near(at))?;
     let (language, reference) = &folder.reference;
-    let exercise =
-        folder.manifest.exercise(&folder.file, (*language, reference.text.clone())).map_err(|error| error.near(at))?;
-    let claim = Claim { exercise: &exercise, manifest: &folder.file, reference, pairs: &folder.pairs };
+    let assignment = folder
+        .manifest
+        .assignment(&folder.file, (*language, reference.text.clone()))
+        .map_err(|error| error.near(at))?;
+    let claim = Claim { assignment: &assignment, manifest: &folder.file, reference, pairs: &folder.pairs };
     let mut faults = claim.prove().err().unwrap_or_default();
-    if let Some(last) = faults.pop() {
-        renderer.draft.problems.extend(faults.into_iter().map(|fault| fault.near(at)));
+    let last_error = faults.iter().rposition(Diagnostic::is_error).map(|index| faults.remove(index));
+    renderer.draft.problems.extend(faults.into_iter().map(|fault| fault.near(at)));
+    if let Some(last) = last_error {
         return Err(last.near(at));
     }
 
@@ -90,7 +93,7 @@ pub(in crate::directive) fn exercise(renderer: &mut Renderer, directive: &Direct
     enclose(renderer, "<p class=\"lab-learn\">", &learn, "</p>\n");
     markdown(renderer, &folder.task);
     let goals: Vec<_> = folder.manifest.goal.iter().map(|goal| renderer.title(&prose(&goal.text))).collect();
-    bench(renderer, &id, &exercise, &folder.pairs, &goals);
+    bench(renderer, &id, &assignment, &folder.pairs, &goals);
     for (index, hint) in folder.manifest.hints.iter().enumerate() {
         writeln!(renderer.out, "<details class=\"answer\"><summary>Hint {}</summary>", index + 1);
         renderer.blocks(&prose(hint));
@@ -103,10 +106,11 @@ pub(in crate::directive) fn exercise(renderer: &mut Renderer, directive: &Direct
     Ok(())
 }
 
-fn bench(renderer: &mut Renderer, id: &str, exercise: &Exercise, pairs: &[Pair], goals: &[Fragment]) {
+fn bench(renderer: &mut Renderer, id: &str, assignment: &Assignment, pairs: &[Pair], goals: &[Fragment]) {
+    let exercise = &assignment.exercise;
     let source = |it: &Pair| Source { language: it.language, text: it.starter.text.clone(), attributes: String::new() };
     let sources: Vec<_> = pairs.iter().map(source).collect();
-    let attributes = &format!(" data-exercise=\"{}\"", escape(&exercise.to_text()));
+    let attributes = &format!(" data-exercise=\"{}\"", escape(&assignment.to_text()));
     let words = |sizes: &Vec<_>| escape(&exercise.describe(sizes).unwrap_or_default());
     Bench { id, attributes, chooser: "", sources: &sources, fields: "" }.write(renderer, |renderer| {
         renderer.out.push("<div class=\"lab-launches\" role=\"group\" aria-label=\"Launches\">");

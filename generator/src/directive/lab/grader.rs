@@ -26,11 +26,11 @@ impl Grader {
         let path = |language: Language| folder.join("reference").with_extension(language.extension());
         let language = Language::ALL.iter().copied().find(|&it| path(it).exists()).unwrap_or(Language::ALL[0]);
         let reference = open(path(language))?;
-        let exercise = manifest.exercise(&file, (language, reference.text.clone()))?;
-        let cases = Claim { exercise: &exercise, manifest: &file, reference: &reference, pairs: &[] }.cases()?;
+        let assignment = manifest.assignment(&file, (language, reference.text.clone()))?;
+        let cases = Claim { assignment: &assignment, manifest: &file, reference: &reference, pairs: &[] }.cases()?;
         Ok(Self {
             goals: manifest.goal.iter().map(|goal| goal.text.get_ref().clone()).collect(),
-            launches: exercise.launches.iter().map(|sizes| label(sizes)).zip(cases).collect(),
+            launches: assignment.exercise.launches.iter().map(|sizes| label(sizes)).zip(cases).collect(),
         })
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
-use warpbook_lab::exercise::{Exercise, Formula, Goal, Recipe};
+use warpbook_lab::exercise::{Assignment, Exercise, Formula, Goal, Recipe};
 use warpbook_lab::{Language, Scalar};
 
 use crate::diagnostic::{Diagnostic, Location};
@@ -99,6 +99,8 @@ struct BufferEntry {
     element: Option<Spanned<String>>,
     shape: Axes,
     fill: Option<Spanned<Value>>,
+    #[serde(default)]
+    scratch: bool,
 }
 
 #[derive(Deserialize)]
@@ -125,7 +127,7 @@ fn claim(file: &File, name: &Spanned<String>, taken: &mut Vec<String>) -> Result
 
 impl Manifest {
     /// What the lab grades with. `file` is the one that this was read from.
-    pub fn exercise(&self, file: &File, reference: (Language, String)) -> Result<Exercise, Diagnostic> {
+    pub fn assignment(&self, file: &File, reference: (Language, String)) -> Result<Assignment, Diagnostic> {
         let optional = |value: &Option<Spanned<Value>>| value.as_ref().map(|value| file.formula(value)).transpose();
         let (launches, mut taken) = self.sizes(file)?;
         let mut buffers = Vec::new();
@@ -144,7 +146,7 @@ impl Manifest {
         if let Some(tolerance) = self.tolerance.as_ref().filter(|tolerance| !(0.0..0.5).contains(tolerance.get_ref())) {
             return Err(file.error(tolerance.span().start, "the tolerance must be at least 0, and under 0.5"));
         }
-        Ok(Exercise {
+        let exercise = Exercise {
             launches,
             grid: file.formulas(&self.grid)?,
             block: file.formulas(&self.block)?,
@@ -153,7 +155,9 @@ impl Manifest {
             goals: self.goal.iter().map(goal).collect::<Result<_, Diagnostic>>()?,
             tolerance: self.tolerance.as_ref().map_or(0.0, |tolerance| *tolerance.get_ref()),
             reference,
-        })
+        };
+        let scratch = self.buffer.iter().filter(|entry| entry.scratch).map(|entry| entry.name.get_ref().clone());
+        Ok(Assignment::new(exercise, scratch.collect()))
     }
 
     /// Each launch's sizes in the order written, and the names that they take up.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
-use warpbook_lab::Language;
-use warpbook_lab::exercise::{Case, Exercise, Flaw, Grade};
+use warpbook_lab::exercise::{Assignment, Case, Comparison, Exercise, Flaw, Grade};
+use warpbook_lab::{Fault, FaultKind, Language};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::manifest::File;
@@ -23,7 +23,7 @@ pub(super) struct Pair {
 
 /// An exercise, with the files that it was read from.
 pub(super) struct Claim<'a> {
-    pub exercise: &'a Exercise,
+    pub assignment: &'a Assignment,
     pub manifest: &'a File,
     pub reference: &'a File,
     pub pairs: &'a [Pair],
@@ -46,10 +46,14 @@ pub(super) fn once<E>(facts: &str, prove: impl FnOnce() -> Result<(), E>) -> Res
 }
 
 impl Claim<'_> {
-    /// Gives everything that is wrong, if anything is.
+    fn exercise(&self) -> &Exercise {
+        &self.assignment.exercise
+    }
+
+    /// Gives everything that is wrong, if anything is. Some or all of it may be only warnings.
     pub fn prove(&self) -> Result<(), Vec<Diagnostic>> {
         let kernels = self.pairs.iter().flat_map(|it| [it.language.name(), &it.starter.text, &it.solution.text]);
-        let facts = self.exercise.to_text() + &kernels.flat_map(|text| ["\0", text]).collect::<String>();
+        let facts = self.assignment.to_text() + &kernels.flat_map(|text| ["\0", text]).collect::<String>();
         once(&facts, || {
             let cases = self.cases().map_err(|flaw| vec![flaw])?;
             let check = |pair| rayon::join(|| self.solution(pair, &cases), || self.starter(pair, &cases));
@@ -65,38 +69,43 @@ impl Claim<'_> {
                 Flaw::Formula(at, message) => self.manifest.error(at, message),
                 Flaw::Reference(error) => self.reference.lab_error(error),
             };
-            self.exercise.case(sizes).map_err(|flaw| diagnostic(flaw).hint(format!("the launch is {}", label(sizes))))
+            self.assignment.case(sizes).map_err(|flaw| diagnostic(flaw).hint(format!("the launch is {}", label(sizes))))
         };
         // Gathered first, so that the error is always the first launch's.
-        let cases: Vec<_> = self.exercise.launches.par_iter().map(case).collect();
+        let cases: Vec<_> = self.exercise().launches.par_iter().map(case).collect();
         let cases = cases.into_iter().collect::<Result<Vec<_>, _>>()?;
         let is_idle = |index: &usize| cases.iter().all(|case| !case.has_goal(*index));
-        match (0..self.exercise.goals.len()).find(is_idle).and_then(|index| self.exercise.goals[index].when.as_ref()) {
+        match (0..self.exercise().goals.len())
+            .find(is_idle)
+            .and_then(|index| self.exercise().goals[index].when.as_ref())
+        {
             Some(when) => Err(self.manifest.error(when.at, "this holds for no launch, so the goal is never checked")),
             None => Ok(cases),
         }
     }
 
+    /// The solution's first error or, if it has none, its first warning.
     fn solution(&self, pair: &Pair, cases: &[Case]) -> Result<(), Diagnostic> {
         let grades: Vec<_> = cases.par_iter().map(|case| case.grade(&pair.solution.text, pair.language)).collect();
-        for (grade, sizes) in grades.into_iter().zip(&self.exercise.launches) {
+        let mut warning = None;
+        for (grade, sizes) in grades.into_iter().zip(&self.exercise().launches) {
             let grade = grade.map_err(|error| pair.solution.lab_error(error))?;
             if let Some(failure) = self.failure(&pair.solution, &grade) {
                 return Err(failure.hint(format!("the launch is {}", label(sizes))));
             }
+            warning = warning.or_else(|| newer_failure(&pair.solution, &grade, &label(sizes)));
         }
-        Ok(())
+        warning.map_or(Ok(()), Err)
     }
 
     fn failure(&self, solution: &File, grade: &Grade) -> Option<Diagnostic> {
-        if let Some(fault) = grade.report.faults.first() {
-            let location = Location::of_line(&solution.path, &solution.text, fault.line as usize);
-            return Some(Diagnostic::error(format!("the solution has a fault: {}", fault.message)).at(location));
+        if let Some(fault) = grade.report.faults.iter().find(|fault| !is_newer(fault)) {
+            return Some(located(Diagnostic::error, solution, fault));
         }
-        if let Some(complaint) = grade.outputs.iter().find_map(|output| output.complaint()) {
+        if let Some(complaint) = grade.outputs.iter().filter(|it| !it.is_input).find_map(Comparison::complaint) {
             return Some(solution.error(0, format!("the solution disagrees with the reference: {complaint}")));
         }
-        let mut goals = self.exercise.goals.iter().zip(&grade.goals);
+        let mut goals = self.exercise().goals.iter().zip(&grade.goals);
         let (goal, judged) = goals.find_map(|(goal, judged)| Some((goal, judged.as_ref().filter(|it| !it.is_met)?)))?;
         let name = solution.path.file_name().unwrap_or_default().display();
         let mut message = format!("`{name}` misses this goal");
@@ -116,4 +125,27 @@ impl Claim<'_> {
         let passes = pair.starter.error(0, "the starter already passes, so there is nothing to do");
         Err(passes.hint("add a launch that it gets wrong, or a goal that it misses"))
     }
+}
+
+/// Whether the first release could not have reported this fault.
+fn is_newer(fault: &Fault) -> bool {
+    use FaultKind::{Arithmetic, Assertion, Barrier, Limit, Misaligned, OutOfBounds, Race, Uninitialized};
+    !matches!(fault.kind, OutOfBounds | Misaligned | Race | Barrier | Uninitialized | Arithmetic | Limit | Assertion)
+}
+
+fn located(diagnostic: fn(String) -> Diagnostic, solution: &File, fault: &Fault) -> Diagnostic {
+    let location = Location::of_line(&solution.path, &solution.text, fault.line as usize);
+    diagnostic(format!("the solution has a fault: {}", fault.message)).at(location)
+}
+
+/// What a solution fails that the first release did not check. It is a warning, so that a book of that time builds.
+fn newer_failure(solution: &File, grade: &Grade, sizes: &str) -> Option<Diagnostic> {
+    let refused = format!("the launch is {sizes}, and the page will refuse this solution");
+    if let Some(fault) = grade.report.faults.first() {
+        return Some(located(Diagnostic::warning, solution, fault).hint(format!("{refused} until it is mended")));
+    }
+    let input = grade.outputs.iter().find(|output| output.is_input)?;
+    let warning = Diagnostic::warning(format!("the solution overwrites an input: {}", input.complaint()?));
+    let hint = format!("{refused}; if a kernel may overwrite `{}`, give that buffer `scratch = true`", input.name);
+    Some(warning.at(Location::new(&solution.path, &solution.text, 0)).hint(hint))
 }

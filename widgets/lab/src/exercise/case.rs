@@ -4,6 +4,7 @@ use warpbook_model::expr::{Expr, ExprError, Scope, Value};
 use warpbook_model::random::Random;
 use warpbook_model::text;
 
+use super::workload::Workload;
 use super::{BUFFER_ELEMENTS, Exercise, Formula, Recipe};
 use crate::error::{Error, Position, listed};
 use crate::{Argument, Fill, Input, Language, Launch, Options, Report};
@@ -35,6 +36,8 @@ pub struct Case {
     /// The sizes, and the launch's counts of blocks, threads and warps.
     pub(super) sizes: Names,
     pub(super) answers: Vec<Answer>,
+    /// The names of the buffers that a kernel must leave as they are.
+    pub(super) inputs: Vec<String>,
     /// Each goal, if it applies to this launch.
     pub(super) goals: Vec<Option<String>>,
     pub(super) tolerance: f64,
@@ -165,14 +168,18 @@ impl Exercise {
         for recipe in &self.buffers {
             arguments.push(Argument { name: recipe.name.clone(), input: recipe.make(&sizes)? });
         }
-        let mut case =
-            Case { launch, arguments, sizes, answers: Vec::new(), goals: Vec::new(), tolerance: self.tolerance };
+        let (answers, inputs, goals) = Default::default();
+        let mut case = Case { launch, arguments, sizes, answers, inputs, goals, tolerance: self.tolerance };
+        let scope = case.scope(&Report::default(), Workload::default());
         for goal in &self.goals {
-            goal.check.parse()?.check(&case.scope(&Report::default())).map_err(|error| goal.check.flaw(error))?;
+            goal.check.parse()?.check(&scope).map_err(|error| goal.check.flaw(error))?;
             let applies = goal.when.as_ref().map_or(Ok(1.0), |when| when.number(&case.sizes))? != 0.0;
             case.goals.push(applies.then(|| goal.check.text.clone()));
         }
         case.answers = case.solve(self.reference.0, &self.reference.1).map_err(Flaw::Reference)?;
+        // A buffer with no `fill` holds nothing that is worth keeping.
+        let filled = self.buffers.iter().filter(|recipe| recipe.fill.is_some()).map(|recipe| recipe.name.clone());
+        case.inputs = filled.filter(|name| case.answers.iter().all(|answer| answer.name != *name)).collect();
         Ok(case)
     }
 }
@@ -183,7 +190,7 @@ pub(super) fn same(a: f64, b: f64) -> bool {
 }
 
 impl Case {
-    fn buffers(&self) -> impl Iterator<Item = (&String, &Vec<u64>, &Vec<f64>)> {
+    pub(super) fn buffers(&self) -> impl Iterator<Item = (&String, &Vec<u64>, &Vec<f64>)> {
         self.arguments.iter().filter_map(|argument| match &argument.input {
             Input::Buffer { shape, fill: Fill::Data(data), .. } => Some((&argument.name, shape, data)),
             _ => None,
@@ -236,10 +243,12 @@ impl Case {
     }
 
     /// What a goal may read.
-    pub(super) fn scope(&self, report: &Report) -> Names {
+    pub(super) fn scope(&self, report: &Report, workload: Workload) -> Names {
         let counters = report.totals.named().into_iter().map(|(name, count)| (name, count as f64));
         let others = [("shared_bytes", report.shared_bytes as f64), ("active_lanes", report.totals.active_lanes())];
         let counters = counters.chain(others).map(|(name, count)| (name.into(), Value::Number(count)));
-        counters.chain(self.sizes.iter().cloned()).collect()
+        // The first of a name wins, so an author's size may have the name of one of the workload's figures.
+        let workload = workload.named().map(|(name, count)| (name.into(), Value::Number(count)));
+        counters.chain(self.sizes.iter().cloned()).chain(workload).collect()
     }
 }

@@ -4,8 +4,9 @@ use warpbook_model::expr::Expr;
 use warpbook_model::text;
 
 use super::case::{Answer, Case, Names, same};
+use super::workload::{self, Workload};
 use crate::error::Result;
-use crate::{Language, Options, Report};
+use crate::{Language, Options, Report, WarpId};
 
 /// Each comparison that a goal may make, longest sign first, with its words.
 const RELATIONS: [(&str, &str); 5] =
@@ -17,7 +18,7 @@ const RELATIONS: [(&str, &str); 5] =
 pub struct Grade {
     /// The run.
     pub report: Report,
-    /// Each buffer that the kernel should have changed.
+    /// Each buffer that the kernel should have changed, and then each input that it changed but should not have.
     pub outputs: Vec<Comparison>,
     /// Each of the exercise's goals, if it applies to this launch.
     pub goals: Vec<Option<Judged>>,
@@ -37,6 +38,8 @@ pub struct Comparison {
     pub wanted: Vec<f64>,
     /// The verdict on each number.
     pub marks: Vec<Mark>,
+    /// Whether it is an input, which the kernel should have left as it was.
+    pub is_input: bool,
 }
 
 /// The verdict on one number.
@@ -89,7 +92,24 @@ impl Comparison {
             }
         };
         let marks = found.iter().zip(&answer.after).zip(&answer.before).map(mark).collect();
-        Self { name: answer.name.clone(), shape: answer.shape.clone(), found, wanted: answer.after.clone(), marks }
+        let (name, shape, wanted) = (answer.name.clone(), answer.shape.clone(), answer.after.clone());
+        Self { name, shape, found, wanted, marks, is_input: false }
+    }
+
+    /// An input against what it held, if the kernel changed it.
+    fn of_input(name: &str, shape: &[u64], before: &[f64], report: &Report) -> Option<Self> {
+        let found = report.buffer(name)?.values();
+        let mark = |(&found, &before): (&f64, &f64)| if same(found, before) { Mark::Right } else { Mark::Wrong };
+        let marks: Vec<_> = found.iter().zip(before).map(mark).collect();
+        let is_changed = marks.contains(&Mark::Wrong);
+        is_changed.then(|| Self {
+            name: name.into(),
+            shape: shape.into(),
+            found,
+            wanted: before.into(),
+            marks,
+            is_input: true,
+        })
     }
 
     /// What is wrong with the buffer, if anything is, in words.
@@ -107,7 +127,14 @@ impl Comparison {
         };
         let all = text::count(self.marks.len() as f64, "value");
         let (bad, wanted) = (text::number(bad as f64), digits(wanted, found));
-        Some(format!("`{}{place}` {state}, but should be {wanted} ({bad} of {all} wrong)", self.name))
+        let name = &self.name;
+        Some(if self.is_input {
+            format!(
+                "`{name}{place}` {state}, but `{name}` is an input, so it should still be {wanted} ({bad} of {all} changed)"
+            )
+        } else {
+            format!("`{name}{place}` {state}, but should be {wanted} ({bad} of {all} wrong)")
+        })
     }
 }
 
@@ -137,14 +164,20 @@ fn sides(check: &str) -> Option<(&str, &str, &str)> {
     found
 }
 
+/// Whether an expression needs the busiest thread to be found.
+fn reads_workload(source: &str) -> bool {
+    Expr::parse(source).is_ok_and(|expression| expression.names().iter().any(|name| workload::NAMES.contains(name)))
+}
+
 impl Judged {
     /// A goal that has no value, as when it divides by a counter that is zero, is not met.
-    fn new(check: &str, scope: &Names) -> Self {
+    fn new(check: &str, scope: &Names, workload: Workload) -> Self {
         let number = |source: &str| Expr::parse(source).and_then(|expression| expression.number(scope)).ok();
         let shown = |(left, words, right): (&str, &str, &str)| {
             let (found, wanted) = (number(left)?, number(right)?);
             let show = |number, other| if found == wanted { text::number(number) } else { digits(number, other) };
-            Some((show(found, wanted), format!("{words}{}", show(wanted, found))))
+            let more = if workload.is_partial && reads_workload(left) { " or more" } else { "" };
+            Some((show(found, wanted) + more, format!("{words}{}", show(wanted, found))))
         };
         let (found, wanted) = sides(check).and_then(shown).unwrap_or_default();
         Self { is_met: number(check).is_some_and(|value| value != 0.0), found, wanted }
@@ -154,10 +187,23 @@ impl Judged {
 impl Case {
     /// Runs a kernel on this launch, and judges what it did.
     pub fn grade(&self, source: &str, language: Language) -> Result<Grade> {
-        let report = self.run(source, language, &Options::default())?;
-        let scope = self.scope(&report);
-        let outputs = self.answers.iter().map(|answer| Comparison::new(answer, &report, self.tolerance)).collect();
-        let goals = self.goals.iter().map(|check| Some(Judged::new(check.as_ref()?, &scope))).collect();
+        let run = |watch| self.run(source, language, &Options { watch, ..Options::default() });
+        let needs_workload = self.goals.iter().flatten().any(|check| reads_workload(check));
+        let mut report = run(needs_workload.then(WarpId::default))?;
+        // After a fault the goals count for nothing, and a kernel that never ends is slow to run again.
+        let workload = if needs_workload && report.faults.is_empty() {
+            Workload::measure(&report, |warp| run(Some(warp)))?
+        } else {
+            Workload::default()
+        };
+        report.accesses.clear();
+
+        let scope = self.scope(&report, workload);
+        let goals = self.goals.iter().map(|check| Some(Judged::new(check.as_ref()?, &scope, workload))).collect();
+        let answers = self.answers.iter().map(|answer| Comparison::new(answer, &report, self.tolerance));
+        let inputs = self.buffers().filter(|(name, ..)| self.inputs.contains(name));
+        let changed = inputs.filter_map(|(name, shape, before)| Comparison::of_input(name, shape, before, &report));
+        let outputs = answers.chain(changed).collect();
         Ok(Grade { report, outputs, goals })
     }
 }

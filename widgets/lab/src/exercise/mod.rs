@@ -6,6 +6,7 @@
 mod case;
 mod grade;
 mod text;
+mod workload;
 
 pub use case::{Case, Flaw};
 pub use grade::{Comparison, Grade, Judged, Mark};
@@ -34,6 +35,30 @@ pub struct Exercise {
     pub tolerance: f64,
     /// A plain kernel that gives the right answer. It has a thread for each element of the largest buffer.
     pub reference: (Language, String),
+}
+
+/// An exercise as it is set: with the inputs that a kernel may overwrite. It must leave the others as they were.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Assignment {
+    /// The launches, buffers and goals.
+    pub exercise: Exercise,
+    /// The names of those inputs.
+    pub scratch: Vec<String>,
+}
+
+impl Assignment {
+    /// An exercise in which the buffers named in `scratch` may be overwritten.
+    pub fn new(exercise: Exercise, scratch: Vec<String>) -> Self {
+        Self { exercise, scratch }
+    }
+
+    /// Prepares the launch with these sizes, and runs the reference on it.
+    pub fn case(&self, sizes: &[(String, f64)]) -> Result<Case, Flaw> {
+        let mut case = self.exercise.case(sizes)?;
+        case.inputs.retain(|name| !self.scratch.contains(name));
+        Ok(case)
+    }
 }
 
 /// An expression, and where its author wrote it.

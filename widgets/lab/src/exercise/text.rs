@@ -1,6 +1,6 @@
 //! An exercise as rows of cells, which is how a page carries it to the browser.
 
-use super::{Exercise, Formula, Goal, Recipe};
+use super::{Assignment, Exercise, Formula, Goal, Recipe};
 use crate::{Language, Scalar};
 
 /// Parts the cells of a row. No name or valid expression holds it.
@@ -21,6 +21,20 @@ fn formula(text: &str) -> Option<Formula> {
 
 fn formulas(cells: &[&str]) -> Vec<Formula> {
     cells.iter().filter_map(|cell| formula(cell)).collect()
+}
+
+impl Assignment {
+    /// The exercise's text, after a row that names the scratch buffers if there are any.
+    pub fn to_text(&self) -> String {
+        let row = if self.scratch.is_empty() { String::new() } else { format!("scratch;{}\n", self.scratch.join(";")) };
+        row + &self.exercise.to_text()
+    }
+
+    /// Reads what [`to_text`](Self::to_text) wrote.
+    pub fn from_text(text: &str) -> Option<Self> {
+        let (names, text) = text.strip_prefix("scratch;").and_then(|rest| rest.split_once('\n')).unwrap_or(("", text));
+        Some(Self::new(Exercise::from_text(text)?, names.split_terminator(CELL).map(String::from).collect()))
+    }
 }
 
 impl Exercise {

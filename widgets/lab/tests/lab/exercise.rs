@@ -1,6 +1,6 @@
 //! Exercises as the page receives them, and the playground's fields.
 
-use warpbook_lab::exercise::{Exercise, Mark};
+use warpbook_lab::exercise::{Assignment, Exercise, Mark};
 use warpbook_lab::{Argument, Form, Language};
 
 const TEXT: &str = "exercise;cu;0.001
@@ -41,6 +41,44 @@ fn a_grade_marks_each_number_and_judges_the_goals_that_apply() {
     let goals: Vec<_> = even.goals.iter().flatten().map(|goal| (goal.is_met, &*goal.found, &*goal.wanted)).collect();
     assert_eq!(goals, [(true, "32", "at most 64"), (true, "", "")]);
     assert!(!even.is_passed());
+}
+
+#[test]
+fn a_changed_input_is_wrong_unless_it_is_scratch() {
+    let kernel = "__global__ void k(float* src, float* dst, int n, float scale) {
+        int i = blockIdx.x * 32 + threadIdx.x;
+        if (i < n) dst[i] = scale * (src[2 * i] + src[2 * i + 1]);
+        if (i == 3) src[2 * i + 1] = 7;
+    }";
+    let complaints = |text: &str| {
+        let assignment = Assignment::from_text(text).unwrap();
+        assert_eq!(assignment.to_text(), text);
+        let grade = assignment.case(&assignment.exercise.launches[1]).unwrap().grade(kernel, Language::Cuda).unwrap();
+        grade.outputs.iter().filter_map(|output| output.complaint()).collect::<String>()
+    };
+    assert!(complaints(TEXT).starts_with("`src[3][1]` is 7, but `src` is an input"), "{}", complaints(TEXT));
+    assert_eq!(complaints(&format!("scratch;src\n{TEXT}")), "");
+}
+
+#[test]
+fn a_goal_finds_the_busiest_thread_in_whichever_warp_it_is() {
+    let goals = "goal;busiest_thread_accesses <= 3;\ngoal;busiest_thread_results <= 1;\ngoal;";
+    let exercise = Exercise::from_text(&TEXT.replacen("goal;", goals, 1)).unwrap();
+    let case = exercise.case(&exercise.launches[0]).unwrap();
+    let found = |indices: &str| {
+        let kernel = format!(
+            "__global__ void k(const float* src, float* dst, int n, float scale) {{
+                int t = blockIdx.x * 32 + threadIdx.x;
+                {indices} dst[i] = scale * (src[2 * i] + src[2 * i + 1]);
+            }}"
+        );
+        let grade = case.grade(&kernel, Language::Cuda).unwrap();
+        [0, 1].map(|index| grade.goals[index].clone().unwrap().found)
+    };
+    assert_eq!(found("int i = t;"), ["3", "1"]);
+    assert_eq!(found("int i = t; for (int again = 0; again < 2; again++)"), ["6", "1"]);
+    assert_eq!(found("if (t >= 48) for (int i = t - 48; i < n; i += 16)"), ["12", "4"]);
+    assert_eq!(found("if (t == 63) for (int i = 0; i < n; i++)"), ["128 or more", "42 or more"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod access;
 mod view;
 
 use serde_json::{Value, json};
-use warpbook_lab::exercise::{Case, Exercise};
+use warpbook_lab::exercise::{Assignment, Case};
 use warpbook_lab::{Argument, Colour, Error, Form, Language, Launch, Options, Report, WarpId};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -72,8 +72,9 @@ struct Plan {
 
 impl Plan {
     fn graded(source: &str, language: Language, exercise: &str, index: usize) -> Result<Self, Error> {
-        let exercise = Exercise::from_text(exercise).ok_or_else(stale)?;
-        let case = exercise.launches.get(index).and_then(|sizes| exercise.case(sizes).ok()).ok_or_else(stale)?;
+        let assignment = Assignment::from_text(exercise).ok_or_else(stale)?;
+        let sizes = assignment.exercise.launches.get(index).ok_or_else(stale)?;
+        let case = assignment.case(sizes).map_err(|_| stale())?;
         let arguments = case.arguments_of(source, language)?;
         Ok(Self { language, launch: case.launch.clone(), arguments, case: Some(case) })
     }
