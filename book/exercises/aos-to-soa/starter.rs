@@ -1,11 +1,14 @@
+use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread::*};
 
 #[kernel]
 pub unsafe fn split(points: &[f32], xs: *mut f32,
                     ys: *mut f32, zs: *mut f32, n: usize) {
-    // Shared memory. Its initial value is never stored.
+    // Shared memory. Set a word with `.write(x)`, and
+    // then read it with `.assume_init()`.
     #[address_space(shared)]
-    static mut STAGED: [f32; 1] = [0.0; 1];
+    static mut STAGED: [MaybeUninit<f32>; 1] =
+        [MaybeUninit::uninit(); 1];
     let t = thread_idx_x() as usize;
     let first = block_idx_x() as usize * 128;
 

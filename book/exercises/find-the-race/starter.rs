@@ -1,23 +1,27 @@
+use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread::*};
 
 #[kernel]
 pub unsafe fn scan(src: &[i32], dst: *mut i32, n: usize) {
     #[address_space(shared)]
-    static mut TOTAL: [i32; 128] = [0; 128];
+    static mut TOTAL: [MaybeUninit<i32>; 128] =
+        [MaybeUninit::uninit(); 128];
     let t = thread_idx_x() as usize;
     let i = block_idx_x() as usize * n + t;
-    TOTAL[t] = if t < n { src[i] } else { 0 };
+    TOTAL[t].write(if t < n { src[i] } else { 0 });
     sync_threads();
 
     let mut s = 1;
     while s < 128 {
         if t >= s {
-            TOTAL[t] += TOTAL[t - s];
+            let sum = TOTAL[t].assume_init()
+                + TOTAL[t - s].assume_init();
+            TOTAL[t].write(sum);
         }
         sync_threads();
         s *= 2;
     }
     if t < n {
-        *dst.add(i) = TOTAL[t];
+        *dst.add(i) = TOTAL[t].assume_init();
     }
 }

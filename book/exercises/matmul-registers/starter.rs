@@ -1,3 +1,4 @@
+use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread::*};
 
 /// An element of a matrix, or zero beyond its edges.
@@ -11,9 +12,11 @@ fn at(m: &[f32], row: usize, col: usize,
 pub unsafe fn matmul(a: &[f32], b: &[f32], c: *mut f32,
                      rows: usize, cols: usize, depth: usize) {
     #[address_space(shared)]
-    static mut A_TILE: [[f32; 16]; 64] = [[0.0; 16]; 64];
+    static mut A_TILE: [[MaybeUninit<f32>; 16]; 64] =
+        [[MaybeUninit::uninit(); 16]; 64];
     #[address_space(shared)]
-    static mut B_TILE: [[f32; 64]; 16] = [[0.0; 64]; 16];
+    static mut B_TILE: [[MaybeUninit<f32>; 64]; 16] =
+        [[MaybeUninit::uninit(); 64]; 16];
     let x = thread_idx_x() as usize;
     let y = thread_idx_y() as usize;
     // This thread's sums are 16 apart, from (row, col) on.
@@ -23,17 +26,18 @@ pub unsafe fn matmul(a: &[f32], b: &[f32], c: *mut f32,
 
     for k0 in (0..depth).step_by(16) {
         for i in (0..64).step_by(16) {
-            A_TILE[y + i][x] =
-                at(a, row + i, k0 + x, rows, depth);
-            B_TILE[y][x + i] =
-                at(b, k0 + y, col + i, depth, cols);
+            let from_a = at(a, row + i, k0 + x, rows, depth);
+            A_TILE[y + i][x].write(from_a);
+            let from_b = at(b, k0 + y, col + i, depth, cols);
+            B_TILE[y][x + i].write(from_b);
         }
         sync_threads();
         for i in 0..4 {
             for j in 0..4 {
                 for k in 0..16 {
-                    sum[i][j] += A_TILE[y + 16 * i][k]
-                        * B_TILE[k][x + 16 * j];
+                    sum[i][j] +=
+                        A_TILE[y + 16 * i][k].assume_init()
+                        * B_TILE[k][x + 16 * j].assume_init();
                 }
             }
         }

@@ -1,3 +1,4 @@
+use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread::*, warp::*};
 
 /// Leaves the sum of a warp's values in its lane 0.
@@ -14,18 +15,22 @@ unsafe fn warp_sum(mut x: f32) -> f32 {
 pub unsafe fn sum_blocks(src: &[f32], sums: *mut f32,
                          n: usize) {
     #[address_space(shared)]
-    static mut PARTIAL: [f32; 8] = [0.0; 8]; // one a warp
+    static mut PARTIAL: [MaybeUninit<f32>; 8] =
+        [MaybeUninit::uninit(); 8]; // one a warp
     let (t, i) = (thread_idx_x() as usize, index_1d() as usize);
 
     let sum = warp_sum(if i < n { src[i] } else { 0.0 });
     if t % 32 == 0 {
-        PARTIAL[t / 32] = sum;
+        PARTIAL[t / 32].write(sum);
     }
     sync_threads();
 
     // The first warp sums the sums.
     if t < 32 {
-        let mine = if t < 8 { PARTIAL[t] } else { 0.0 };
+        let mut mine = 0.0;
+        if t < 8 {
+            mine = PARTIAL[t].assume_init();
+        }
         let sum = warp_sum(mine);
         if t == 0 {
             *sums.add(block_idx_x() as usize) = sum;

@@ -1,3 +1,4 @@
+use core::mem::MaybeUninit;
 use cuda_std::{address_space, kernel, thread::*};
 
 #[kernel]
@@ -5,20 +6,22 @@ pub unsafe fn transpose(src: &[f32], dst: *mut f32,
                         rows: usize, cols: usize) {
     // Row r keeps its column c in word c ^ r.
     #[address_space(shared)]
-    static mut TILE: [[f32; 32]; 32] = [[0.0; 32]; 32];
+    static mut TILE: [[MaybeUninit<f32>; 32]; 32] =
+        [[MaybeUninit::uninit(); 32]; 32];
     let left = block_idx_x() as usize * 32;
     let top = block_idx_y() as usize * 32;
     let x = thread_idx_x() as usize;
 
     for y in (thread_idx_y() as usize..32).step_by(8) {
         if top + y < rows && left + x < cols {
-            TILE[y][x ^ y] = src[(top + y) * cols + left + x];
+            let value = src[(top + y) * cols + left + x];
+            TILE[y][x ^ y].write(value);
         }
     }
     sync_threads();
     for y in (thread_idx_y() as usize..32).step_by(8) {
         if left + y < cols && top + x < rows {
-            let value = TILE[x][y ^ x];
+            let value = TILE[x][y ^ x].assume_init();
             *dst.add((left + y) * rows + top + x) = value;
         }
     }
