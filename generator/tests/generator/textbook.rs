@@ -15,16 +15,19 @@ const COUNTERS: [&str; 4] =
 
 type Row = BTreeMap<String, String>;
 
+/// What a reader may try on an exercise. `attempts/` has a file of these for each.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Attempt {
     about: String,
+    /// The file to start from, relative to the exercise's folder.
     from: PathBuf,
-    /// The exercise, if it is not the one that the file is from.
-    exercise: Option<PathBuf>,
+    /// Takes the place of the kernel's body.
+    body: Option<String>,
     /// Each replaces the first occurrence of a text.
     #[serde(default)]
     edits: Vec<(String, String)>,
+    /// Part of what a wrong attempt must be told. An attempt without it must pass.
     told: Option<String>,
 }
 
@@ -38,31 +41,61 @@ fn grade(exercise: &Path, file: &Path, options: &str) -> Run {
     Run::of(book.command(&format!("grade {options}")).arg(exercises.join(exercise)).arg(exercises.join(file)))
 }
 
+/// A file with another body for its kernel, which is the last thing in it.
+fn with_body(source: &str, body: &str) -> String {
+    let kernel = ["__global__", "#[kernel]", "@cuda.jit\n"].iter().find_map(|mark| source.find(mark)).unwrap();
+    let (opening, closing) = if source.contains("@cuda.jit") { (":\n", "") } else { ("{\n", "}\n") };
+    let head = &source[..kernel + source[kernel..].find(opening).unwrap() + opening.len()];
+    body.lines().fold(head.to_owned(), |text, line| text + "    " + line + "\n") + closing
+}
+
 impl Attempt {
     /// What the grader said, if that is not what it should have.
-    fn surprise(&self) -> Option<String> {
-        let mut source = fs::read_to_string(textbook("exercises").join(&self.from)).unwrap();
+    fn surprise(&self, exercise: &Path) -> Option<String> {
+        let mut source = fs::read_to_string(exercise.join(&self.from)).unwrap();
+        if let Some(body) = &self.body {
+            source = with_body(&source, body);
+        }
         for (old, new) in &self.edits {
-            assert!(source.contains(old), "{}: no `{old}` in {}", self.about, self.from.display());
+            assert!(source.contains(old), "{}: no `{old}` in {}", self.about, exercise.join(&self.from).display());
             source = source.replacen(old, new, 1);
         }
         let book = Book::empty();
         let file = book.root.join(self.from.file_name().unwrap());
         fs::write(&file, source).unwrap();
-        let run = grade(self.exercise.as_deref().or(self.from.parent()).unwrap(), &file, "");
+        let run = grade(exercise, &file, "");
         let is_expected = match &self.told {
             Some(told) => run.status == Some(1) && run.stdout.contains(told),
             None => run.status == Some(0),
         };
-        (!is_expected).then(|| format!("{}, {}:\n{}{}", self.from.display(), self.about, run.stdout, run.stderr))
+        (!is_expected).then(|| format!("{}, {}:\n{}{}", exercise.display(), self.about, run.stdout, run.stderr))
     }
 }
 
 #[test]
 fn wrong_answers_fail_for_their_own_reason_and_other_right_answers_pass() {
-    let file: BTreeMap<String, Vec<Attempt>> = toml::from_str(include_str!("attempts.toml")).unwrap();
-    let surprises: Vec<_> = file["attempt"].par_iter().filter_map(Attempt::surprise).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/generator/attempts");
+    let mut attempts = Vec::new();
+    for exercise in fs::read_dir(textbook("exercises")).unwrap().map(Result::unwrap) {
+        let path = folder.join(exercise.file_name()).with_extension("toml");
+        let text = fs::read_to_string(&path).unwrap_or_else(|_| panic!("write {}", path.display()));
+        let own = toml::from_str::<BTreeMap<String, Vec<Attempt>>>(&text).unwrap().remove("attempt").unwrap();
+        let wrong = own.iter().filter(|attempt| attempt.told.is_some()).count();
+        assert!(wrong >= 3 && own.len() - wrong >= 2, "{} needs three wrong attempts and two right", path.display());
+        attempts.extend(own.into_iter().map(|attempt| (exercise.path(), attempt)));
+    }
+    let surprises: Vec<_> = attempts.par_iter().filter_map(|(exercise, attempt)| attempt.surprise(exercise)).collect();
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+/// Rust-CUDA documents a shared static of any other type as undefined behaviour.
+#[test]
+fn the_rust_kernels_declare_shared_memory_as_uninitialised() {
+    let exercises = fs::read_dir(textbook("exercises")).unwrap().map(|entry| entry.unwrap().path());
+    let files = exercises.chain([textbook("examples")]).flat_map(|folder| fs::read_dir(folder).unwrap());
+    let sources: String = files.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    let statics: Vec<_> = sources.lines().filter(|line| line.contains("static mut")).collect();
+    assert!(!statics.is_empty() && statics.iter().all(|line| line.contains("MaybeUninit<")), "{statics:#?}");
 }
 
 /// Each row of a table from the card, with the lab's JSON for that launch. The table must hold every launch.
