@@ -106,7 +106,7 @@ fn a_solution_that_overwrites_an_input_builds_with_a_warning_unless_the_buffer_i
     let book = book().bare();
     let solution = SOLUTION.replace("const ", "").replace("2 * src[i];", "2 * src[i], src[i] = -1;");
     book.write("double/solution.cu", solution);
-    book.run("build").gives(0, "the solution overwrites an input: `src[0]` is -1");
+    book.run("build").gives(0, "the solution overwrites an input: `src[0]` is −1");
     assert!(book.read("book/page.html").contains("data-exercise=\"exercise;"));
     assert_eq!(book.run("grade double double/solution.cu").status, Some(1));
 
