@@ -7,6 +7,8 @@ interface DocumentEventMap {
   "warpbook:stored": CustomEvent<{ name: string }>;
   /** The reader asked for the search dialog, and typed this much while it loaded. */
   "warpbook:search": CustomEvent<{ typed: string }>;
+  /** The reader came from a search result, and these words should be marked in the section that the address names. */
+  "warpbook:highlight": CustomEvent<{ query: string }>;
   /** The reader asked for the progress dialog. */
   "warpbook:progress": CustomEvent<null>;
 }

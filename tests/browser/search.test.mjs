@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { accessibilityFaults, buildSampler, buildSite, visit, WAYS, writeBook } from "./harness.mjs";
+import { accessibilityFaults, buildSampler, buildSite, PHONE, visit, WAYS, writeBook } from "./harness.mjs";
 
 const site = await buildSampler();
 
@@ -85,3 +85,93 @@ test("a query loads only its own part of a large index", async (t) => {
   await page.getByRole("button", { name: "More results" }).click();
   await page.locator(".search-results a").nth(11).waitFor();
 });
+
+const FILLER = "Nothing of note is said in this paragraph.\n\n".repeat(60);
+const wordy = await buildSite(writeBook({
+  "start.md": "# Start\n\nThe H100 has a warpgroup, and a thread block.",
+  "long.md": `# Long
+
+Coalescing raises occupancy and utilisation.[^why] Amdahl limits the speed-up. The center is gray.
+
+## Errors
+
+${FILLER}Then call \`cudaGetLastError\`.
+
+${FILLER}<details><summary>More</summary>
+
+A folded pangolin.
+
+</details>
+
+::::{tabs}
+:::{tab} One
+The first.
+:::
+:::{tab} Two
+A hidden aardvark.
+:::
+::::
+
+## Last
+
+${FILLER}[^why]: Because of the quokka.
+`,
+}));
+
+test("search forgives a slip, a spelling and a hyphen, and says what it took a word for", async (t) => {
+  const page = await visit(t, wordy, "file", "index.html");
+  for (const [query, marks, meant] of [
+    ["coalesing", "Coalescing", "coalescing"],
+    ["ocupancy", "occupancy", "occupancy"],
+    ["pccupancy", "occupancy", "occupancy"],
+    ["ocupansy", "occupancy", "occupancy"],
+    ["Amdhal limits", "Amdahl|limits", "amdahl limits"],
+    ["cudaGetLastEror", "cudaGetLastError", "cudagetlasterror"],
+    ["threadblock", "thread|block", "thread block"],
+    ["utilization", "utilisation"],
+    ["centre grey", "center|gray"],
+    ["speedup", "speed-up"],
+    ["speed-up", "speed|up"],
+    ["warp-group", "warpgroup"],
+  ]) {
+    assert.deepEqual((await search(page, query)).map((result) => result.marks), [marks], query);
+    assert.equal(await page.locator(".search-status").innerText(), meant ? `1 result for “${meant}”` : "1 result", query);
+  }
+  for (const query of ["H200", "Amdxyl", "tge"]) assert.deepEqual(await search(page, query), [], query);
+});
+
+/** Opens the first result, and waits until a mark with these words is on the screen with nothing over it. */
+async function land(page, query, words) {
+  await search(page, query);
+  await page.keyboard.press("Enter");
+  await page.waitForFunction((words) => {
+    return [...document.querySelectorAll("main mark")].some((mark) => {
+      const { x, y, width, height } = mark.getBoundingClientRect();
+      return mark.textContent === words && document.elementFromPoint(x + width / 2, y + height / 2) === mark;
+    });
+  }, words);
+}
+
+for (const [how, options] of [["file", {}], ["http", PHONE]]) {
+  test(`a result lands on the word itself, and marks it (${how})`, async (t) => {
+    const page = await visit(t, wordy, how, "start.html", options);
+    await land(page, "cudaGetLastEror", "cudaGetLastError");
+    assert.equal(page.url(), wordy.url(how, "long.html#errors"));
+
+    // From here on the page is not loaded again.
+    await page.evaluate(() => (document.body.dataset.kept = "yes"));
+    await land(page, "quokka", "quokka");
+    assert.equal(page.url(), wordy.url(how, "long.html#footnote-why"));
+    await land(page, "pangolin", "pangolin");
+    await land(page, "aardvark", "aardvark");
+    assert.equal(await page.evaluate(() => warpbook.storage.get("language")), null);
+    await land(page, "speedup", "speed-up");
+    assert.equal(await page.locator("body[data-kept] main mark").count(), 1);
+    assert.equal(await page.locator("dialog.search").count(), 1);
+    assert.deepEqual(await accessibilityFaults(page), []);
+
+    await page.keyboard.press("Escape");
+    assert.equal(await page.locator("main mark").count(), 0);
+    assert.match(await page.locator("main").innerText(), /Amdahl limits the speed-up\./);
+  });
+}

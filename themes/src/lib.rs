@@ -6,7 +6,7 @@ macro_rules! embed {
 
 /// Each file of the default theme: its path inside the theme, and its content.
 ///
-/// The files in each of `styles/`, `scripts/`, `figures/` and `lab/` are joined in the order given here.
+/// The files in each of `styles/`, `scripts/`, `figures/`, `lab/` and `search/` are joined in the order given here.
 pub static DEFAULT: &[(&str, &[u8])] = embed![
     "favicon.svg",
     "figures.css",
@@ -43,6 +43,7 @@ pub static DEFAULT: &[(&str, &[u8])] = embed![
     "maths.css",
     "progress-file.js",
     "scripts/core.js",
+    "scripts/highlight.js",
     "scripts/listings.js",
     "scripts/navigation.js",
     "scripts/progress.js",
@@ -51,6 +52,10 @@ pub static DEFAULT: &[(&str, &[u8])] = embed![
     "scripts/terms.js",
     "search.css",
     "search.js",
+    "search/landing.js",
+    "search/ranking.js",
+    "search/slips.js",
+    "search/words.js",
     "styles/fonts.css",
     "styles/variables.css",
     "styles/layout.css",

@@ -1,4 +1,4 @@
-//! The search index: scripts that the theme's `search.js` loads as a query needs them, so that it works from disk.
+//! The search index: scripts that the theme's `search/ranking.js` loads as a query needs them, so that it works from disk.
 //!
 //! | File in `search/` | Holds |
 //! | --- | --- |
@@ -213,6 +213,7 @@ pub(crate) fn files(pages: &[Arc<Extract>]) -> Vec<(String, Vec<u8>)> {
     // The stamp goes into the other files' addresses, so that a browser never mixes two editions from its cache.
     let mut stamp = FxHasher::default();
     texts().for_each(|(json, _)| stamp.write(json.as_bytes()));
+    first_terms.iter().for_each(|term| stamp.write(term.as_bytes()));
     let sections: Vec<usize> = texts().map(|(_, sections)| *sections).collect();
     let index = json!({ "stamp": format!("{:x}", stamp.finish()), "shards": first_terms, "texts": sections });
     files.push(script("index", &index.to_string()));

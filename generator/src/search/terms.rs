@@ -1,4 +1,4 @@
-//! Cuts text into the terms that the index holds. The theme's `search.js` cuts a query in the same way.
+//! Cuts text into the terms that the index holds. The theme's `search/words.js` cuts a query in the same way.
 
 use unicode_normalization::char::decompose_compatible;
 
@@ -97,17 +97,47 @@ fn word_terms(word: &str, folded: &mut String, term: &mut impl FnMut(&str)) {
     });
 }
 
-/// Calls `term` with each word of `text` and each piece of an identifier, folded. In scripts without spaces, each
-/// character with the one after it is a term.
+/// The word after the hyphen that `text` starts with, if it does, and the text after that word.
+fn after_hyphen(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix(['-', '\u{2010}', '\u{2011}']).filter(|text| text.starts_with(char::is_alphabetic))?;
+    Some(text.split_at(text.find(|c| class(c) != Class::Word).unwrap_or(text.len())))
+        .filter(|(word, _)| !word.is_empty())
+}
+
+/// `word` joined to those that hyphens tie to it in `rest`, as "speed-up" is "speedup", and the text after the last.
+fn unhyphenated<'a>(word: &str, mut rest: &'a str) -> Option<(String, &'a str)> {
+    after_hyphen(rest)?;
+    let mut joined = word.to_owned();
+    while let Some((next, after)) = after_hyphen(rest) {
+        joined.push_str(next);
+        rest = after;
+    }
+    Some((joined, rest))
+}
+
+/// Calls `term` with each word of `text`, each piece of an identifier and each hyphenated word joined up, folded. In
+/// scripts without spaces, each character with the one after it is a term.
 pub(super) fn for_each(text: &str, mut term: impl FnMut(&str)) {
     let mut folded = String::new();
     let mut rest = text;
+    // How much of the text comes after the last hyphenated word. Its later parts start no word of their own.
+    let mut after_joined = usize::MAX;
     while let Some(first) = rest.chars().next() {
         let kind = class(first);
         let (run, after) = rest.split_at(rest.find(|c| class(c) != kind).unwrap_or(rest.len()));
         rest = after;
         match kind {
-            Class::Word if run.len() <= LONGEST_WORD => word_terms(run, &mut folded, &mut term),
+            Class::Word if run.len() <= LONGEST_WORD => {
+                word_terms(run, &mut folded, &mut term);
+                if rest.len() < after_joined
+                    && let Some((joined, after)) = unhyphenated(run, rest)
+                {
+                    after_joined = after.len();
+                    if joined.len() <= LONGEST_WORD {
+                        term(fold(&joined, &mut folded));
+                    }
+                }
+            }
             Class::Unspaced => {
                 for (at, _) in run.char_indices() {
                     let length: usize = run[at..].chars().take(2).map(char::len_utf8).sum();
@@ -133,6 +163,12 @@ mod tests {
         assert_eq!(terms("cudaMemcpyAsync"), "cudamemcpyasync cuda memcpy async");
         assert_eq!(terms("HTTPServer shfl_down"), "httpserver http server shfldown shfl down");
         assert_eq!(terms("cudaMemcpy2D H100 fp8 GPUs"), "cudamemcpy2d cuda memcpy 2d h100 fp8 gpus");
+    }
+
+    #[test]
+    fn joins_hyphenated_words() {
+        assert_eq!(terms("Speed-up, out-of-bounds"), "speed speedup up out outofbounds of bounds");
+        assert_eq!(terms("n-1 a - b pre- --x"), "n 1 a b pre x");
     }
 
     #[test]

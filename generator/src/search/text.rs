@@ -2,10 +2,10 @@
 
 use memchr::memchr;
 
-/// A heading and the text up to the next one.
+/// A heading and the text up to the next one; or a footnote or a reference, which has no heading.
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Section {
-    /// The heading's id. Empty for the top of the page.
+    /// The id of its heading or list item. Empty for the top of the page.
     pub id: String,
     pub heading: String,
     pub text: String,
@@ -146,9 +146,9 @@ fn push_text(text: &mut String, mut html: &str) {
     }
 }
 
-/// The id of a heading or a defined term, which are where a search result may point.
+/// The id of a heading, a defined term or a list item such as a footnote, which are where a search result may point.
 fn target(name: &str, attributes: &str) -> Option<String> {
-    if !matches!(name, "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "dt") {
+    if !matches!(name, "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "dt" | "li") {
         return None;
     }
     let mut id = String::new();
@@ -171,7 +171,7 @@ pub(super) fn sections(html: &str) -> Vec<Section> {
                     if !done.is_empty() || section != Section::default() {
                         done.push(std::mem::replace(&mut section, Section { id, ..Section::default() }));
                     }
-                    open_heading = Some(name);
+                    open_heading = Some(name).filter(|&name| name != "li");
                 }
                 None => push_space(text),
             },
@@ -214,6 +214,12 @@ mod tests {
         let html = "<h1 id=\"top\">A <code>T&lt;U&gt;</code></h1>\n<p>One\n  two</p><p>three</p>\
                     <h2 id=\"b\">B</h2><dl><dt id=\"term-c\">C</dt><dd>Sea</dd></dl>";
         assert_eq!(read(html), ["|A T<U>|One two three", "b|B|", "term-c|C|Sea"]);
+    }
+
+    #[test]
+    fn a_footnote_is_a_section_of_its_own() {
+        let html = "<h2 id=\"a\">A</h2><ul><li>One</li></ul><ol class=\"footnotes\"><li id=\"note\">Two</li></ol>";
+        assert_eq!(read(&format!("Top{html}")), ["||Top", "a|A|One", "note||Two"]);
     }
 
     #[test]

@@ -13,7 +13,7 @@ pub(super) fn on_demand(needs: &Needs) -> impl Iterator<Item = &'static str> {
 }
 
 /// Folders whose files are not published one by one.
-const SOURCE_FOLDERS: [&str; 5] = ["templates/", "styles/", "scripts/", "figures/", "lab/"];
+const SOURCE_FOLDERS: [&str; 6] = ["templates/", "styles/", "scripts/", "figures/", "lab/", "search/"];
 
 /// The files in `assets/` of a site whose pages together need `needs`.
 pub(super) fn all(files: &[File], needs: &Needs, search: bool) -> Vec<(String, Content)> {
@@ -21,6 +21,11 @@ pub(super) fn all(files: &[File], needs: &Needs, search: bool) -> Vec<(String, C
         ("warpbook.css", join(files, "styles/", ".css")),
         ("warpbook.js", format!("\"use strict\";\n{}", join(files, "scripts/", ".js"))),
     ];
+    if search {
+        // Arriving from a result loads this script, and opening the dialog loads it again. It runs only once.
+        let code = join(files, "search/", ".js") + &join(files, "search.js", "");
+        made.push(("search.js", format!("window.warpbookSearch ?? (() => {{\n{code}}})();\n")));
+    }
     if needs.maths {
         let rule = |style| format!("math [data-style=\"{style}\"][data-style] {{ {style} }}\n");
         made.push((
@@ -56,9 +61,9 @@ pub(super) fn all(files: &[File], needs: &Needs, search: bool) -> Vec<(String, C
 fn is_published(file: &File, needs: &Needs, search: bool) -> bool {
     match file.name.as_str() {
         name if SOURCE_FOLDERS.iter().any(|folder| name.starts_with(folder)) => false,
-        "figures.css" | "maths.css" => false,
+        "figures.css" | "maths.css" | "search.js" => false,
         "fonts/maths.woff2" | "fonts/LICENSE-STIX-Two-Math.txt" => needs.maths,
-        "search.js" | "search.css" => search,
+        "search.css" => search,
         "progress-file.js" => true,
         name => file.origin.is_some() || !is_code(name) || needs.assets.contains(name),
     }
