@@ -1,8 +1,9 @@
 //! At the ends of their controls the figures stay whole, and say nothing false.
 
-use super::{Directive, ends};
+use super::{Directive, chapters, ends};
 use warpbook_figures::{Figure, Room};
-use warpbook_model::expr::Scope;
+use warpbook_model::expr::{Expr, Scope, Value};
+use warpbook_model::gpu::Gpu;
 
 const ROOMS: [Room; 2] = [Room::Wide, Room::Narrow];
 
@@ -35,6 +36,39 @@ fn every_figure_is_sound_at_every_combination_of_its_controls_ends() {
         }
     }
     assert!(problems.is_empty(), "{} problems:\n{}", problems.len(), problems[..problems.len().min(25)].join("\n"));
+}
+
+/// What a `{value}` can read: one figure, whatever it is called, and the table of GPUs.
+struct Prose(Figure);
+
+impl Scope for Prose {
+    fn get(&self, name: &str) -> Option<Value> {
+        let (owner, field) = name.split_once('.')?;
+        let Some(gpu) = Gpu::find(owner) else { return self.0.get(field) };
+        gpu.fields().into_iter().find(|pair| pair.0 == field).map(|pair| Value::Number(pair.1))
+    }
+
+    fn names(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[test]
+fn numbers_in_the_prose_have_a_value_at_the_controls_ends() {
+    let (text, mut checked) = (chapters(), 0);
+    for directive in Directive::all() {
+        let prefix = format!("{}.", directive.option("name"));
+        let sources = text.split("{value}`").skip(1).map(|rest| rest.split('`').next().unwrap());
+        for source in sources.filter(|source| source.contains(&prefix)) {
+            for changes in directive.combinations(ends) {
+                let prose = Prose(directive.draw(&changes, Room::Wide).unwrap());
+                let shown = Expr::parse(source).unwrap().evaluate(&prose).unwrap().display();
+                assert!(shown.starts_with(|first: char| first.is_ascii_digit()), "{source} is {shown} at {changes}");
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 10);
 }
 
 #[test]

@@ -7,6 +7,12 @@ use warpbook_figures::{Figure, Kind, Param, Refusal, Request, Room, Widget};
 
 type Settings = Vec<(String, String)>;
 
+/// The text of all the part's chapters.
+fn chapters() -> String {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src/modern")).unwrap();
+    files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect()
+}
+
 /// A widget's directive in a chapter.
 struct Directive {
     widget: &'static Widget,
@@ -15,12 +21,7 @@ struct Directive {
 
 impl Directive {
     fn all() -> Vec<Self> {
-        let mut directives = Vec::new();
-        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../book/src/modern")).unwrap() {
-            let chapter = std::fs::read_to_string(file.unwrap().path()).unwrap();
-            directives.extend(chapter.split("\n```{").skip(1).filter_map(Self::read));
-        }
-        directives
+        chapters().split("\n```{").skip(1).filter_map(Self::read).collect()
     }
 
     fn named(name: &str) -> Self {
