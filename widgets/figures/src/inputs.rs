@@ -3,7 +3,7 @@
 //! Asking for a parameter that the widget did not declare is a bug, and panics; the range test
 //! finds it.
 
-use crate::{Param, Refusal, Request, Table};
+use crate::{Param, Refusal, Request, Table, typed};
 use std::cell::Cell;
 use warpbook_model::expr::{Expr, Value};
 use warpbook_model::gpu::{GPUS, Gpu};
@@ -108,8 +108,7 @@ impl<'a> Inputs<'a> {
     /// A field that holds from 1 to `most` numbers within a range, between commas or spaces.
     #[inline(never)]
     pub fn numbers(&self, name: &str, most: usize, min: f64, max: f64) -> Result<Vec<f64>, Refusal> {
-        let words = self.text(name).split([',', ' ']).filter(|word| !word.is_empty());
-        let numbers: Vec<f64> = words.map(|word| word.replace('−', "-").parse().unwrap_or(f64::NAN)).collect();
+        let numbers: Vec<f64> = typed::list(self.text(name), max).into_iter().map(|entry| entry.0).collect();
         if (1..=most).contains(&numbers.len()) && numbers.iter().all(|value| (min..=max).contains(value)) {
             return Ok(numbers);
         }

@@ -8,6 +8,7 @@ mod inputs;
 mod kit;
 mod param;
 mod table;
+mod typed;
 mod widget;
 mod widgets;
 

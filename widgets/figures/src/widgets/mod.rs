@@ -13,7 +13,6 @@ mod layout;
 mod matmul;
 mod mbarrier;
 mod moe;
-mod numeral;
 mod occupancy;
 mod pipeline;
 mod plot;

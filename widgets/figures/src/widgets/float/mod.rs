@@ -4,7 +4,6 @@ mod digits;
 mod line;
 mod range;
 
-use super::numeral;
 use crate::figure::Report;
 use crate::inputs::Inputs;
 use crate::kit::{Canvas, Grid, Rect, Tone, text_width};
@@ -116,7 +115,7 @@ fn read(inputs: &Inputs) -> Result<Stored, Refusal> {
                 if stored.wanted.is_nan() { Stored { code, ..stored } } else { stored }
             })
         }
-        None => numeral::read(&text).map(store),
+        None => crate::typed::number(&text).map(store),
     };
     let bits = format.bits();
     stored.ok_or_else(|| {

@@ -3,7 +3,6 @@
 mod blocks;
 mod zoo;
 
-use super::numeral;
 use crate::figure::Report;
 use crate::inputs::Inputs;
 use crate::kit::Canvas;
@@ -142,26 +141,12 @@ fn tensor(inputs: &Inputs, scheme: Scheme) -> Result<(Tensor, Option<f64>), Refu
 }
 
 fn read_values(text: &str) -> Result<Vec<f32>, Refusal> {
-    let (mut values, mut at) = (Vec::new(), 0);
-    // A comma groups thousands in `1,000`, and in a list that has spaces. In `100,200` it parts two numbers.
-    let spaced = text.trim().contains(' ');
-    for run in text.split([' ', '\n', '\t']) {
-        let bare = run.trim_end_matches(',');
-        let is_one = numeral::is_grouped(bare) && (spaced || bare.contains(",0"));
-        let mut start = at;
-        for word in bare.split(|letter| letter == ',' && !is_one) {
-            match numeral::read(word).map(|value| value as f32) {
-                _ if word.is_empty() => {}
-                Some(value) if value.is_finite() => values.push(value),
-                _ => {
-                    return Err(
-                        Refusal::of("values", "expected a finite FP32 number".into()).at(start..start + word.len())
-                    );
-                }
-            }
-            start += word.len() + 1;
+    let mut values = Vec::new();
+    for (value, span) in crate::typed::list(text, f32::MAX.into()) {
+        if !(value as f32).is_finite() {
+            return Err(Refusal::of("values", "expected a finite FP32 number".into()).at(span));
         }
-        at += run.len() + 1;
+        values.push(value as f32);
     }
     if !(1..=MAX_VALUES).contains(&values.len()) {
         return Err(Refusal::of("values", format!("give from 1 to {MAX_VALUES} numbers")));
