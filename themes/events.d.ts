@@ -9,6 +9,10 @@ interface DocumentEventMap {
   "warpbook:search": CustomEvent<{ typed: string }>;
   /** The reader came from a search result, and these words should be marked in the section that the address names. */
   "warpbook:highlight": CustomEvent<{ query: string }>;
+  /** Something went wrong that the reader should be told. `retry` tries it again. */
+  "warpbook:notice": CustomEvent<{ message: string; retry?: () => void }>;
+  /** The figures' WebAssembly is ready, for the first time. */
+  "warpbook:engine": CustomEvent<null>;
   /** The reader asked for the progress dialog. */
   "warpbook:progress": CustomEvent<null>;
 }

@@ -32,6 +32,18 @@ pub(crate) enum Entry {
     Link(Link),
 }
 
+impl Entry {
+    /// The number, the title and the index of a chapter that is on the course map: a numbered one at the top level.
+    pub fn on_course(&self) -> Option<(&str, &str, usize)> {
+        match self {
+            Self::Link(Link { title, number: Some(number), depth: 0, target: Target::Chapter(chapter, _) }) => {
+                Some((number, title, *chapter))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// A line of the outline that names a chapter, a draft or another site.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Link {

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { accessibilityFaults, buildSite, go, PHONE, visit, WAYS, writeBook } from "./harness.mjs";
+import { directive, drawing, field, pause, readout, shows } from "./reader.mjs";
 
-const directive = (widget, options) => `\`\`\`{${widget}}\n${options.trim().replace(/^ +:/gm, ":")}\n\nCaption.\n\`\`\`\n\n`;
 const site = await buildSite(
   writeBook({
     "figures.md":
@@ -16,14 +16,14 @@ const site = await buildSite(
       directive("banks", ":name: boss\n:stride: 32\n:controls: stride\n:goal: conflicts == 0\n:solution: stride=33\n:hint: Try `odd` <b>ones</b>.") +
       directive("roofline", ":name: roof\n:controls: intensity, gpu, precision") +
       directive("launch", ":name: grid") +
-      directive("plot", ":name: curve\n:x: <i>x</i>; 0..10\n:sliders: k: Gain; 0..4; 1; step=0.5\n:curves: Line: k * x\n:readouts: top: Top; k * 10"),
+      directive("sm", ":name: pool\n:controls: shared") +
+      directive("float", ":name: small\n:format: bf16\n:controls: value") +
+      directive("plot", ":name: dot\n:x: a; 0..10\n:sliders: a: Days; 0..10; 5; step=1\n:curves: Line: x\n:marker: a\n:readouts: days: Days; a") +
+      directive("plot", ":name: curve\n:x: <i>x</i>; 0..10\n:sliders: k: Gain; 0..4; 1; step=0.5\n:curves: Line: k * x\n:readouts: top: Top; k * 10") +
+      "```{quiz}\nWhich?\n\n- [ ] This\n\n  No.\n- [x] That\n\n  Yes.\n```\n",
+    "next.md": "# Next\n",
   }),
 );
-
-const readout = (page, figure, name) => page.locator(`#${figure} [data-readout=${name}]`);
-const field = (page, figure, name) => page.locator(`#${figure} [name=${name}]`);
-const shows = (locator, text) => locator.filter({ hasText: new RegExp(`^${text}$`) }).waitFor();
-const drawing = (page, figure) => page.locator(`#${figure} .drawing:visible`);
 
 for (const how of WAYS) {
   test(`controls redraw a figure and the values in the prose (${how})`, async (t) => {
@@ -194,4 +194,66 @@ test("a damaged link falls back to the author's figure", async (t) => {
   await shows(readout(page, "boss", "wavefronts"), "1");
   assert.equal(await readout(page, "read", "sectors").textContent(), "4");
   assert.equal(await page.locator(".widget-error:visible").count(), 0);
+  await page.getByRole("alert").getByText("shows its starting settings").waitFor();
+});
+
+test("the arrow keys drag a drawing, and turn no page from a figure or a quiz", async (t) => {
+  const page = await visit(t, site, "file", "figures.html");
+  await drawing(page, "dot").locator(".draggable").click();
+  for (const [key, days] of [["ArrowRight", "6"], ["ArrowLeft", "5"], ["End", "10"], ["ArrowDown", "9"]]) {
+    await page.keyboard.press(key);
+    await shows(readout(page, "dot", "days"), days);
+  }
+  const before = Number(await field(page, "pool", "shared").inputValue());
+  await page.locator("#pool .widget-stage").press("ArrowDown");
+  assert.ok(Number(await field(page, "pool", "shared").inputValue()) > before);
+  await page.keyboard.press("Enter");
+  await page.locator("#pool .cursor").waitFor({ state: "attached" });
+  for (const part of ["#dot .widget-readouts", ".quiz summary", ".quiz-question"]) {
+    await page.locator(part).first().click();
+    await page.keyboard.press("ArrowRight");
+  }
+  await pause(page, 300);
+  assert.match(page.url(), /figures.html/);
+});
+
+test("a finger drags a line up and down, and the page stays", async (t) => {
+  const page = await visit(t, site, "file", "figures.html", PHONE);
+  const area = drawing(page, "pool").locator(".draggable");
+  await area.scrollIntoViewIfNeeded();
+  const [box, top] = [await area.boundingBox(), await page.evaluate(() => scrollY)];
+  const screen = await page.context().newCDPSession(page);
+  for (const [type, share] of [["touchStart", 0.1], ["touchMove", 0.3], ["touchMove", 0.5], ["touchMove", 0.75]]) {
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: box.x + 40, y: box.y + box.height * share }] });
+    await pause(page, 0);
+  }
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.waitForFunction(() => Math.abs(document.querySelector("#pool [name=shared]").value - 192) < 8);
+  assert.equal(await page.evaluate(() => scrollY), top);
+});
+
+test("a long readout is shown whole on a phone", async (t) => {
+  const page = await visit(t, site, "file", "figures.html", PHONE);
+  await field(page, "small", "value").fill("0.00002");
+  const value = page.locator("#small [data-readout]", { hasText: "2.00271606445" });
+  await value.waitFor();
+  assert.equal(await value.evaluate((value) => value.getClientRects().length), 1);
+  assert.deepEqual(await page.locator(".widget-readouts dd").evaluateAll((all) => all.filter((dd) => dd.scrollWidth > dd.clientWidth).map((dd) => dd.textContent)), []);
+});
+
+test("print gives each figure's settings, as they start and as they were changed", async (t) => {
+  const page = await visit(t, site, "file", "print.html");
+  async function printed() {
+    await page.emulateMedia({ media: "print" });
+    return (await page.locator("#read .widget-settings").innerText()).split("\n");
+  }
+  assert.equal(await page.locator("#read .widget-settings").isVisible(), false);
+  const start = await printed();
+  assert.deepEqual(start.map((line) => line.split(": ")[1]), ["lane * stride", "1", "4", "4 of 4"]);
+  await page.emulateMedia({ media: "screen" });
+  await go(page, site.url("file", "figures.html"));
+  await page.getByRole("button", { name: "Strided" }).click();
+  await field(page, "read", "index").fill("lane / 2 * stride");
+  await shows(readout(page, "read", "sectors"), "16");
+  assert.deepEqual((await printed()).map((line) => line.split(": ")[1]), ["Strided", "lane / 2 * stride", "8", "4", "16 of 16"]);
 });

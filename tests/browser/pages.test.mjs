@@ -30,6 +30,8 @@ for (const [name, site, others] of [["textbook", textbook, []], ["sampler", samp
       const page = await visit(t, site, path === "404.html" ? "http" : "file", path, { ...PHONE, colorScheme: "dark", init: recordShifts });
       assert.deepEqual(await shifted(page), []);
       assert.equal(await overflow(page), 0);
+      const cut = (all) => all.filter((result) => result.scrollWidth > result.clientWidth + 1).map((result) => result.outerHTML);
+      assert.deepEqual(await page.locator(".widget-readouts dd, .control-value, .control-number, .widget-challenge").evaluateAll(cut), []);
       assert.deepEqual(await accessibilityFaults(page), []);
     });
   }
@@ -57,4 +59,10 @@ test("figures get their width, and side notes keep clear of them, at every width
     assert.ok(notes.length === 0 || notes[0].bottom <= notes[1].top);
     assert.ok((await overflow(page)) <= 0, `${width}`);
   }
+});
+
+test("the slider that the front page speaks of is well inside a laptop's first screen", async (t) => {
+  const page = await visit(t, textbook, "file", "index.html");
+  const { y, height } = await page.locator("[name=stride]").boundingBox();
+  assert.ok(y + height < 720, `${y + height}`);
 });

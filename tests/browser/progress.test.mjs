@@ -1,30 +1,18 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { accessibilityFaults, buildSampler, go, visit, WAYS } from "./harness.mjs";
+import { accessibilityFaults, buildSampler, buildSite, go, visit, WAYS, writeBook } from "./harness.mjs";
+import { exportFile, importFile, openProgress, pause, readDownTo } from "./reader.mjs";
 
 const site = await buildSampler();
 const EMPTY = { format: "warpbook-progress", version: 1, book: "sampler", read: {}, solved: {}, code: {} };
 
 const solve = (page) => page.evaluate(() => document.dispatchEvent(new CustomEvent("warpbook:solved", { detail: { id: "sample" } })));
 const stored = (page, name) => page.evaluate((name) => warpbook.storage.get(name), name);
-const openProgress = (page) => page.getByRole("button", { name: "Progress" }).click();
 
 async function finishChapter(page) {
   await solve(page);
-  await page.locator(".pager").scrollIntoViewIfNeeded();
+  await readDownTo(page, page.locator(".pager"));
   await page.locator("[data-read] > [aria-current=page]").waitFor();
-}
-
-async function exportFile(page) {
-  await openProgress(page);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Export" }).click()]);
-  return readFileSync(await download.path(), "utf8");
-}
-
-async function importFile(page, text, verdict) {
-  await page.locator("dialog input").setInputFiles({ name: "p.json", mimeType: "application/json", buffer: Buffer.from(text) });
-  await page.locator("dialog [role=status]", { hasText: verdict }).waitFor();
 }
 
 for (const how of WAYS) {
@@ -99,4 +87,48 @@ test("the page works, and can export, where storage is blocked", async (t) => {
   await finishChapter(page);
   assert.deepEqual(JSON.parse(await exportFile(page)).solved, { sample: "deep/blocks.html" });
   assert.match(await page.locator("dialog").innerText(), /not keeping it/);
+});
+
+const long = await buildSite(
+  writeBook(
+    { "index.md": "# Front\n\n```{course}\n```\n", "one.md": `# One\n\n${"A paragraph.\n\n".repeat(100)}[Onward](two.md)[^a]\n\n[^a]: ${"A note. ".repeat(400)}\n`, "two.md": `# Two\n\n${"More.\n\n".repeat(100)}` },
+    { "src/SUMMARY.md": "[Front](index.md)\n\n- [One](one.md)\n- [Two](two.md)\n" },
+  ),
+);
+const NARROW = { viewport: { width: 900, height: 800 } };
+const mark = (page) => page.locator(".foot").getByLabel("I have read this chapter");
+
+test("a chapter is read at its last sentence, over two visits, and both counts agree", async (t) => {
+  const page = await visit(t, long, "http", "index.html", NARROW);
+  await page.locator(".foot :checked").waitFor();
+  await go(page, long.url("http", "one.html"));
+  const middle = page.getByText("A paragraph.").nth(55);
+  await readDownTo(page, middle);
+  await go(page, long.url("http", "two.html"));
+  await go(page, long.url("http", "one.html"));
+  await middle.evaluate((middle) => middle.scrollIntoView());
+  await readDownTo(page, page.getByRole("link", { name: "Onward" }));
+  await page.getByRole("link", { name: "Onward" }).click();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await go(page, long.url("http", "index.html"));
+  assert.match(await page.locator(".course-progress").innerText(), /^1 of 2 read/);
+  await openProgress(page);
+  await page.locator("dialog", { hasText: "1 chapter read, of 2." }).waitFor();
+});
+
+test("a jump to the end reads nothing, and the reader can mark a chapter either way", async (t) => {
+  const page = await visit(t, long, "http", "one.html");
+  await page.keyboard.press("End");
+  await page.waitForFunction(() => scrollY + innerHeight >= document.documentElement.scrollHeight - 1);
+  await pause(page, 800);
+  assert.equal(await stored(page, "read/one.html"), null);
+  await mark(page).check();
+  await page.reload();
+  assert.ok(await mark(page).isChecked());
+  await openProgress(page);
+  await page.locator("dialog").getByLabel("I have read this chapter").uncheck();
+  await page.locator("dialog", { hasText: "0 chapters read" }).waitFor();
+  await page.reload();
+  await pause(page, 800);
+  assert.equal(await mark(page).isChecked(), false);
 });

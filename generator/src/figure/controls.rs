@@ -13,20 +13,47 @@ const SEGMENTED_CHARACTERS: usize = 72;
 /// Choices longer than this need a whole row.
 const BESIDE_LABEL_CHARACTERS: usize = 32;
 
-/// The figure's controls, with time last.
-pub(super) fn html(placed: &Placed, params: &[Param]) -> String {
+/// The parameters that have controls, with time last.
+fn chosen<'a>(placed: &Placed, params: &'a [Param]) -> Vec<&'a Param<'a>> {
     let mut chosen: Vec<_> =
         placed.controls.iter().filter_map(|name| params.iter().find(|param| param.name == name)).collect();
     chosen.sort_by_key(|param| matches!(param.kind, Kind::Step(_)));
-    let controls: String = chosen.into_iter().map(|param| control(placed, param)).collect();
+    chosen
+}
+
+/// A numeric parameter's value as the widget used it, and its limit if others set one.
+fn used(placed: &Placed, param: &Param) -> (f64, Option<f64>) {
+    let used = placed.wide.params().iter().find(|pair| pair.0 == param.name);
+    let value = if let Some((_, Value::Number(value))) = used { *value } else { 0.0 };
+    (value, placed.wide.limits().iter().find(|pair| pair.0 == param.name).map(|pair| f64::from(pair.1)))
+}
+
+/// Each control's label and value as text, for print.
+pub(super) fn printed(placed: &Placed, params: &[Param]) -> String {
+    let setting = |param: &Param| {
+        let (text, (value, limit)) = (placed.text_of(param), used(placed, param));
+        let choice = param.choices().into_iter().find(|choice| choice.0 == text);
+        let (class, shown) = match (param.kind, choice) {
+            (Kind::Number(_), _) => ("", format!("{} {}", number(value), param.unit)),
+            (Kind::Step(_), _) => ("", format!("{} of {}", number(value), number(limit.unwrap_or(0.0)))),
+            (_, Some((_, label))) => ("", label.into()),
+            _ => (r#" class="code""#, text.into()),
+        };
+        let (label, name) = (escape(param.label), escape(param.name));
+        format!(r#"<span>{label}: <b{class} data-setting="{name}">{}</b></span>"#, escape(shown.trim()))
+    };
+    chosen(placed, params).into_iter().map(setting).collect()
+}
+
+/// The figure's controls.
+pub(super) fn html(placed: &Placed, params: &[Param]) -> String {
+    let controls: String = chosen(placed, params).into_iter().map(|param| control(placed, param)).collect();
     if controls.is_empty() { controls } else { format!(r#"<div class="widget-controls">{controls}</div>"#) }
 }
 
 fn control(placed: &Placed, param: &Param) -> String {
     let (name, label, text) = (escape(param.name), escape(param.label), placed.text_of(param));
-    let used = placed.wide.params().iter().find(|pair| pair.0 == param.name);
-    let value = if let Some((_, Value::Number(value))) = used { *value } else { 0.0 };
-    let limit = placed.wide.limits().iter().find(|pair| pair.0 == param.name).map(|pair| f64::from(pair.1));
+    let (value, limit) = used(placed, param);
     match param.kind {
         Kind::Number(range) => {
             let solution = placed.challenge.as_ref().and_then(|it| Request::new(&it.solution).get(param.name));

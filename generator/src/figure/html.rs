@@ -8,6 +8,8 @@ use warpbook_figures::{Param, Readout};
 use warpbook_model::expr::Scope;
 
 const GRADE: &str = r#"<p class="widget-challenge"><b>Challenge</b> <span class="widget-grade" role="status">Not solved yet</span></p>"#;
+const CREDIT: &str =
+    r#"<p class="widget-credit" hidden>You have been shown a solution. To solve it yourself, press Reset.</p>"#;
 const TOOLS: &str = r#"<button type="button" class="quiet" data-action="reset">Reset</button><button type="button" class="quiet" data-action="link">Copy link</button>"#;
 
 impl Placed {
@@ -19,9 +21,11 @@ impl Placed {
             html += &self.state(id, &params);
         }
         html += r#"><div class="widget-panel">"#;
-        html += &format!(r#"<div class="widget-stage">{}{}</div>"#, self.wide.svg(), self.narrow.svg());
+        let [wide, narrow] = [&self.wide, &self.narrow].map(|figure| without_tips(&figure.svg()));
+        html += &format!(r#"<div class="widget-stage">{wide}{narrow}</div>"#);
         html += &self.readouts(&readouts);
         if self.is_live() {
+            html += &self.printed_settings(&params);
             html += &format!(
                 r#"<form class="widget-form" aria-label="Controls of {}" autocomplete="off" novalidate>"#,
                 escape(label)
@@ -32,7 +36,9 @@ impl Placed {
             html += r#"<div class="widget-footer">"#;
             html += if self.challenge.is_some() { GRADE } else { "" };
             html += TOOLS;
-            html += "</div></form>";
+            html += "</div>";
+            html += if self.challenge.is_some() { CREDIT } else { "" };
+            html += "</form>";
         }
         html += &format!(r#"</div><figcaption><span class="label">{}</span> {caption_html}"#, escape(label));
         html += &self.challenge.as_ref().map(help).unwrap_or_default();
@@ -74,7 +80,11 @@ impl Placed {
         let entry = |name: &String| {
             let readout = readouts.iter().find(|readout| readout.name == name)?;
             let value = escape(&readout.display(&self.wide.get(name)?));
-            let long = if value.chars().count() + readout.unit.len() > 12 { r#" class="long""# } else { "" };
+            let long = match (value.chars().count(), readout.unit.len()) {
+                (length, _) if length > 20 => r#" class="longest""#,
+                (length, unit) if length > 9 || length + unit > 12 => r#" class="long""#,
+                _ => "",
+            };
             let unit = if readout.unit.is_empty() {
                 String::new()
             } else {
@@ -100,16 +110,34 @@ impl Placed {
             let unit = escape(if readout.share { "%" } else { readout.unit });
             let is_number = matches!(self.wide.get(readout.name), Some(warpbook_model::expr::Value::Number(_)));
             let mode = if is_number { "decimal" } else { "text" };
+            let within = match self.prediction.as_ref().and_then(|prediction| prediction.tolerance.as_ref()) {
+                Some(tolerance) => format!(" <small>± {tolerance}</small>"),
+                None => String::new(),
+            };
             format!(
-                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}</label><button type="button" data-action="guess">Check</button>"#
+                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}{within}</label><button type="button" data-action="guess">Check</button>"#
             )
         } else {
             let button = |word| format!(r#"<button type="button" data-action="guess" value="{word}">{word}</button>"#);
             format!("<span>{question}</span>") + &readout.words.split('|').map(button).collect::<String>()
         };
         format!(
-            r#"<div class="widget-predict"><div>{answer}<button type="button" class="quiet" data-action="reveal">Just show me</button></div><p class="widget-verdict" role="status" tabindex="-1"></p></div>"#
+            r#"<div class="widget-predict"><div>{answer}<button type="button" class="quiet" data-action="reveal">Just show me</button></div><p class="widget-verdict" role="status" tabindex="-1"></p><p class="widget-complaint" role="status"></p></div>"#
         )
+    }
+
+    /// What stands for the controls on paper.
+    fn printed_settings(&self, params: &[Param]) -> String {
+        let is_start = |(name, value): &(String, String)| {
+            params.iter().any(|param| param.name == name && self.text_of(param) == value)
+        };
+        let pressed = self.presets.iter().find(|preset| preset.1.iter().all(is_start));
+        let mut settings = controls::printed(self, params);
+        if !self.presets.is_empty() {
+            let label = pressed.map_or("", |preset| &preset.0);
+            settings.insert_str(0, &format!("<span>Preset: <b>{}</b></span>", escape(label)));
+        }
+        format!(r#"<p class="widget-settings" data-search="off">{settings}</p>"#)
     }
 
     fn preset_buttons(&self, params: &[Param]) -> String {
@@ -134,6 +162,26 @@ impl Placed {
             format!(r#"<div class="widget-presets" role="group" aria-label="Presets">{buttons}</div>"#)
         }
     }
+}
+
+/// A drawing without its tips and groups, which are up to a quarter of its weight. The script adds them later.
+fn without_tips(svg: &str) -> String {
+    let mut lighter = String::with_capacity(svg.len());
+    // Text and attributes have their `<` and `>` escaped, and attributes their quotes too.
+    for piece in svg.split_inclusive('>') {
+        let (text, mut tag) = piece.split_at(piece.find('<').unwrap_or(0));
+        lighter += text;
+        for start in [" data-group=\"", " data-tip=\""] {
+            if let Some((before, value)) = tag.split_once(start)
+                && let Some((_, after)) = value.split_once('"')
+            {
+                lighter += before;
+                tag = after;
+            }
+        }
+        lighter += tag;
+    }
+    lighter
 }
 
 /// The hint and the solution, which fold out with or without a script.

@@ -1,7 +1,7 @@
 //! `{course}`: a map of the book's parts and numbered chapters.
 
 use super::Filler;
-use crate::book::{Entry, Link, Target};
+use crate::book::Entry;
 use crate::html::escape;
 
 impl Filler<'_> {
@@ -9,16 +9,14 @@ impl Filler<'_> {
         let book = self.resolver.book;
         let mut parts = vec![("", String::new())];
         for entry in &book.outline {
-            match entry {
-                Entry::Part(title) => parts.push((title, String::new())),
-                Entry::Link(Link { title, number: Some(number), depth: 0, target: Target::Chapter(chapter, _) }) => {
-                    let (path, href) = (escape(&book.chapters[*chapter].path), self.href(*chapter, ""));
-                    let number = format!("<span class=\"course-number\">{number}</span>");
-                    let title = format!("<span class=\"course-title\">{}</span>", escape(title));
-                    let item = format!("<li data-path=\"{path}\"><a href=\"{href}\">{number} {title}</a></li>\n");
-                    parts.last_mut().into_iter().for_each(|(_, items)| items.push_str(&item));
-                }
-                _ => {}
+            if let Entry::Part(title) = entry {
+                parts.push((title, String::new()));
+            } else if let Some((number, title, chapter)) = entry.on_course() {
+                let (path, href) = (escape(&book.chapters[chapter].path), self.href(chapter, ""));
+                let number = format!("<span class=\"course-number\">{number}</span>");
+                let title = format!("<span class=\"course-title\">{}</span>", escape(title));
+                let item = format!("<li data-path=\"{path}\"><a href=\"{href}\">{number} {title}</a></li>\n");
+                parts.last_mut().into_iter().for_each(|(_, items)| items.push_str(&item));
             }
         }
         out.push_str("<nav class=\"course\" aria-label=\"Course\">\n");

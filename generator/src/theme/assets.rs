@@ -1,6 +1,7 @@
 //! What a theme puts in a site's `assets/` folder, and which of it a page links to.
 
 use super::files::File;
+use crate::book::Book;
 use crate::page::Needs;
 use crate::site::Content;
 
@@ -16,12 +17,16 @@ pub(super) fn on_demand(needs: &Needs) -> impl Iterator<Item = &'static str> {
 const SOURCE_FOLDERS: [&str; 6] = ["templates/", "styles/", "scripts/", "figures/", "lab/", "search/"];
 
 /// The files in `assets/` of a site whose pages together need `needs`.
-pub(super) fn all(files: &[File], needs: &Needs, search: bool) -> Vec<(String, Content)> {
+pub(super) fn all(files: &[File], needs: &Needs, book: &Book) -> Vec<(String, Content)> {
     let mut made = vec![
         ("warpbook.css", join(files, "styles/", ".css")),
         ("warpbook.js", format!("\"use strict\";\n{}", join(files, "scripts/", ".js"))),
+        (
+            "progress-file.js",
+            format!("var warpbookCourse = {};\n{}", course(book), join(files, "progress-file.js", "")),
+        ),
     ];
-    if search {
+    if book.config.search {
         // Arriving from a result loads this script, and opening the dialog loads it again. It runs only once.
         let code = join(files, "search/", ".js") + &join(files, "search.js", "");
         made.push(("search.js", format!("window.warpbookSearch ?? (() => {{\n{code}}})();\n")));
@@ -42,7 +47,8 @@ pub(super) fn all(files: &[File], needs: &Needs, search: bool) -> Vec<(String, C
     }
     if needs.assets.contains("lab.js") {
         // `lab.js` fetches these when a lab nears the screen.
-        made.push(("lab-bench.js", format!("\"use strict\";\n{{\n{}}}\n", join(files, "lab/", ".js"))));
+        let bench = join(files, "figures/numbers.js", "") + &join(files, "lab/", ".js");
+        made.push(("lab-bench.js", format!("\"use strict\";\n{{\n{bench}}}\n")));
         made.push(("lab-bench.css", join(files, "lab/", ".css")));
         made.push(("lab.wasm.js", warpbook_web::LAB_BUNDLE.into()));
     }
@@ -50,21 +56,27 @@ pub(super) fn all(files: &[File], needs: &Needs, search: bool) -> Vec<(String, C
     if needs.live_figures {
         assets.push((FIGURES_BUNDLE.into(), warpbook_web::FIGURES_BUNDLE.as_bytes().into()));
     }
-    for file in files.iter().filter(|file| is_published(file, needs, search)) {
+    for file in files.iter().filter(|file| is_published(file, needs, book.config.search)) {
         let content = if is_code(&file.name) { code(file).into() } else { Content::Bytes(file.bytes.clone()) };
         assets.push((format!("assets/{}", file.name), content));
     }
     assets
 }
 
+/// The pages that count towards a reader's progress: those on the course map, or if it would be empty, all.
+fn course(book: &Book) -> serde_json::Value {
+    let mapped = book.outline.iter().filter_map(|entry| Some(book.chapters[entry.on_course()?.2].path.as_str()));
+    let mapped: Vec<_> = mapped.collect();
+    if mapped.is_empty() { book.chapters.iter().map(|chapter| chapter.path.as_str()).collect() } else { mapped.into() }
+}
+
 /// Whether `file` becomes an asset of its own.
 fn is_published(file: &File, needs: &Needs, search: bool) -> bool {
     match file.name.as_str() {
         name if SOURCE_FOLDERS.iter().any(|folder| name.starts_with(folder)) => false,
-        "figures.css" | "maths.css" | "search.js" => false,
+        "figures.css" | "maths.css" | "search.js" | "progress-file.js" => false,
         "fonts/maths.woff2" | "fonts/LICENSE-STIX-Two-Math.txt" => needs.maths,
         "search.css" => search,
-        "progress-file.js" => true,
         name => file.origin.is_some() || !is_code(name) || needs.assets.contains(name),
     }
 }

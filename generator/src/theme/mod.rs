@@ -55,7 +55,7 @@ impl Theme {
 
     /// Everything in a site besides its chapters and its search index. `needs` is what all pages together need.
     pub fn files(&self, book: &Book, needs: &Needs) -> Result<Vec<(String, Content)>, Diagnostic> {
-        let mut files = assets::all(&self.files, needs, book.config.search);
+        let mut files = assets::all(&self.files, needs, book);
         if self.contents.is_abridged() {
             files.push((CONTENTS_PAGE.to_owned(), self.render(book, None)?.into()));
         }

@@ -67,6 +67,13 @@ fn the_widget_reference_is_what_the_declarations_give() {
 }
 
 #[test]
+fn a_pages_drawings_leave_out_tips_and_groups_but_no_text() {
+    let page = "```{coalescing}\n```\n\n```{plot}\n:x: a data-tip=\"b\"; 0..1\n:curves: Line: x\n```";
+    let html = Book::of(page).bare().build().read("book/page.html").replace("&quot;", "\"");
+    assert!(html.contains(r#">a data-tip="b""#) && !html.contains(r#"" data-tip="#) && !html.contains("data-group"));
+}
+
+#[test]
 fn a_slider_reaches_the_solution_of_its_challenge() {
     let page = "```{banks}\n:stride: 64\n:goal: conflicts == 0 && stride > 64\n:solution: stride=65\n```";
     let html = Book::of(page).bare().build().read("book/page.html");

@@ -1,5 +1,6 @@
 // Reads and sets a figure's controls. The build made them, so they only need keeping in step.
 
+/* global readNumber, stepOf */
 /* exported Controls */
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
@@ -24,15 +25,15 @@ class Controls {
     return this.snap(field, "log" in field.dataset ? 2 ** field.valueAsNumber : field.valueAsNumber);
   }
 
-  /** A number as a person types it, with either kind of comma. @param {string} text */
+  /** A typed number, or NaN. A book's own `figure.js` may call this. @param {string} text */
   static parse(text) {
-    return Number(text.replace("−", "-").replace(/(?<=[1-9]\d*),(?=\d{3}\b)|[\s%]/g, "").replace(",", ".") || NaN);
+    return readNumber(text, { unit: "%" })[0] ?? NaN;
   }
 
   /** The nearest value that a slider can take, as text. @param {HTMLInputElement} slider @param {number} value */
   snap(slider, value) {
     const log = "log" in slider.dataset;
-    const [min, max, step] = [Number(slider.min), Number(slider.max), Number(slider.step)];
+    const [min, max, step] = [Number(slider.min), Number(slider.max), stepOf(slider)];
     const unwarp = (/** @type {number} */ place) => (log ? Number((2 ** place).toPrecision(place % 1 ? 5 : 15)) : place);
     let place = log ? Math.log2(value) : value;
     if (step) place = min + Math.round((place - min) / step) * step;

@@ -39,11 +39,13 @@ const engine = (() => {
   }
 
   async function load() {
+    const script = document.createElement("script");
     await new Promise((resolve, reject) => {
-      document.head.append(Object.assign(document.createElement("script"), { src: url, onload: resolve, onerror: reject }));
-    });
+      document.head.append(Object.assign(script, { src: url, onload: resolve, onerror: reject }));
+    }).finally(() => script.remove());
     module = await WebAssembly.compile(await decode(bundle().gzipBase64));
     instantiate();
+    document.dispatchEvent(new CustomEvent("warpbook:engine"));
   }
 
   /** @param {string} name @param {string} widget @param {Settings} settings @param {string} table @param {boolean} narrow */
@@ -72,7 +74,12 @@ const engine = (() => {
 
   return {
     draw,
-    start: () => (starting ??= load()),
+    /** Loads the code, once. After a failure, the next call tries again. */
+    start() {
+      starting ??= load();
+      starting.catch(() => (starting = undefined));
+      return starting;
+    },
     /** @param {string} name */
     knows: (name) => known.has(name),
     /** An expression over the figures' readouts, as text. @param {string} expression */

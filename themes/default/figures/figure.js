@@ -1,6 +1,6 @@
-// One live figure: its settings, its redrawing, its playback, its prediction and its challenge.
+// One live figure: its settings, its redrawing and its playback.
 
-/* global engine, Controls, Pointer */
+/* global engine, Challenge, Controls, Pointer, Prediction, readNumber, showReadout, showSettings */
 /* exported LiveFigure */
 
 class LiveFigure {
@@ -26,21 +26,28 @@ class LiveFigure {
     this.stale = new Set();
     this.pending = false;
     this.playing = false;
-    /** Whether the state came from the author or a link, and so earns the reader nothing. */
+    /** Whether the state came from the author, a link or an earlier visit, and so earns the reader nothing. */
     this.given = true;
+    /** Whether the settings came from a link, and have yet to be drawn. */
+    this.isLinked = false;
+    /** The times in a row that the code has failed to load. */
+    this.failures = 0;
+    this.prediction = root.dataset.predict ? new Prediction(this) : undefined;
+    this.challenge = root.dataset.goal ? new Challenge(this) : undefined;
 
+    // If this script came late, the controls may have been moved to no effect.
+    root.querySelector("form")?.reset();
     root.addEventListener("input", (event) => this.input(/** @type {HTMLInputElement} */ (event.target)));
     root.addEventListener("click", (event) => this.click(/** @type {Element} */ (event.target).closest("button")));
     for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll(".control-number"))) {
-      const { name } = /** @type {HTMLInputElement} */ (/** @type {Element} */ (box.parentElement).previousElementSibling);
       box.addEventListener("focus", () => box.select());
-      box.addEventListener("change", () => this.set(Number.isNaN(Controls.parse(box.value)) ? {} : { [name]: `${Controls.parse(box.value)}` }));
+      box.addEventListener("change", () => this.takeTyped(box));
     }
     root.addEventListener("submit", (event) => event.preventDefault());
-    root.querySelector(".widget-guess")?.addEventListener("keydown", (event) => {
-      if (/** @type {KeyboardEvent} */ (event).key === "Enter") this.click(this.part("[data-action=guess]"));
-    });
-    new ResizeObserver(() => this.stale.has(this.narrow) && this.schedule()).observe(this.stage);
+    new ResizeObserver(() => this.stale.has(this.narrow) && this.refresh()).observe(this.stage);
+    // Each figure takes a task of its own, so that the page keeps answering.
+    document.addEventListener("warpbook:engine", () => setTimeout(() => this.addTips()));
+    this.restore();
   }
 
   /** @param {string} selector */
@@ -57,6 +64,39 @@ class LiveFigure {
     return Object.entries(this.good).filter(([name, value]) => value !== this.start[name]);
   }
 
+  /** The start, with whatever of `settings` the reader can change. @param {Settings | null} settings @returns {Settings} */
+  completed(settings) {
+    return Object.fromEntries(Object.entries(this.start).map(([name, value]) => [name, typeof settings?.[name] === "string" ? settings[name] : value]));
+  }
+
+  /** Whether the figure on show has these settings. @param {Settings} settings */
+  shows(settings) {
+    return Object.entries(settings).every(([name, value]) => this.good[name] === value);
+  }
+
+  /** Brings back the reader's answers, and the settings that they were given with. */
+  restore() {
+    const predicted = this.prediction?.restore();
+    const settings = this.challenge?.restore() ?? predicted;
+    if (settings && !this.shows(settings)) this.set(settings, { given: true });
+  }
+
+  reset() {
+    this.prediction?.reset();
+    this.challenge?.reset();
+    this.set(this.start, { given: true });
+  }
+
+  /** @param {HTMLInputElement} box The number beside a slider. */
+  takeTyped(box) {
+    const slider = /** @type {HTMLInputElement} */ (box.parentElement?.previousElementSibling);
+    const [value] = readNumber(box.value, { unit: box.nextElementSibling?.textContent ?? "", label: `${slider.ariaLabel} ${slider.name}` });
+    if (value !== undefined) return this.set({ [slider.name]: `${value}` });
+    const message = `\`${box.value.replaceAll("`", "")}\` cannot be read as a number in this unit. Type one such as 12, 0.5 or 1/2.`;
+    this.showError(message);
+    this.say(message);
+  }
+
   /** @param {HTMLInputElement} field */
   input(field) {
     if (!field.name) return;
@@ -64,12 +104,13 @@ class LiveFigure {
   }
 
   /** Changes settings, and redraws before the next frame.
-   * @param {Settings} changes @param {{held?: EventTarget, given?: boolean, playing?: boolean}} how */
+   * @param {Settings} changes @param {{held?: EventTarget, given?: boolean, linked?: boolean, playing?: boolean}} how */
   set(changes, how = {}) {
     if ("step" in changes && !how.playing) this.play(false);
     Object.assign(this.settings, changes);
     this.held = how.held ?? null;
     this.given = how.given ?? false;
+    this.isLinked = how.linked ?? false;
     this.schedule();
   }
 
@@ -79,9 +120,14 @@ class LiveFigure {
     try {
       await engine.start();
     } catch {
-      this.showError("this figure's code did not load, so it cannot change; reload the page to try again");
+      this.pending = false;
+      this.play(false);
+      this.showError("This figure’s code did not load, so the picture does not match the controls. Trying again…");
+      clearTimeout(this.retrier);
+      this.retrier = setTimeout(() => this.schedule(), Math.min(1000 * 2 ** this.failures++, 30_000));
       return;
     }
+    clearTimeout(this.retrier);
     requestAnimationFrame(() => {
       this.pending = false;
       this.redraw();
@@ -95,8 +141,27 @@ class LiveFigure {
 
   /** Replaces one of the two drawings. @param {Drawing} drawing @param {boolean} narrow */
   paint(drawing, narrow) {
-    this.part(narrow ? ".drawing.narrow" : ".drawing.wide").outerHTML = drawing.svg;
+    if (drawing.svg) this.part(narrow ? ".drawing.narrow" : ".drawing.wide").outerHTML = drawing.svg;
     this.stale.delete(narrow);
+  }
+
+  /** Gives the page's own drawing the tips and groups that it leaves out. Its shapes stay, as one may be in use. */
+  addTips() {
+    const narrow = this.narrow;
+    const drawn = Object.assign(document.createElement("template"), { innerHTML: this.compute(this.good, narrow).svg });
+    const shapes = this.pointer.drawing.children;
+    for (const [at, shape] of [...(drawn.content.firstElementChild?.children ?? [])].entries()) {
+      for (const { name, value } of shape.attributes) if (/^data-(tip|group)$/.test(name)) shapes[at]?.setAttribute(name, value);
+    }
+    this.stale.add(!narrow);
+    this.pointer.refresh();
+  }
+
+  /** Brings the drawing on show up to date, as after a change of width. */
+  refresh() {
+    const narrow = this.narrow;
+    if (this.stale.has(narrow)) this.paint(this.compute(this.good, narrow), narrow);
+    this.pointer.refresh();
   }
 
   /** Brings both drawings up to date, for printing. */
@@ -108,10 +173,12 @@ class LiveFigure {
     const narrow = this.narrow;
     let drawing = this.compute(this.settings, narrow);
     if (drawing.refusal && this.given) {
-      // A damaged link falls back to the start.
+      const message = "This link is damaged, or is for another edition, so the figure shows its starting settings.";
+      if (this.isLinked) document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message } }));
       this.settings = { ...this.start };
       drawing = this.compute(this.settings, narrow);
     }
+    this.isLinked = false;
     this.controls.show(this.settings, drawing, this.held);
     this.showError(drawing.refusal?.message ?? "");
     for (const preset of this.root.querySelectorAll("[data-preset]")) {
@@ -127,11 +194,12 @@ class LiveFigure {
     this.stale.add(!narrow);
     this.paint(drawing, narrow);
     for (const readout of /** @type {NodeListOf<HTMLElement>} */ (this.root.querySelectorAll("[data-readout]"))) {
-      readout.textContent = drawing.readout[readout.dataset.readout ?? ""];
+      showReadout(readout, drawing.readout[readout.dataset.readout ?? ""]);
     }
+    showSettings(this.root, this.controls);
     this.pointer.refresh();
-    this.grade();
-    this.root.querySelector(".widget-verdict:not(:empty)")?.classList.toggle("past", JSON.stringify(this.good) !== this.predicted);
+    this.challenge?.update();
+    this.prediction?.update();
     if (!this.root.dataset.predict && !this.given && !this.playing) this.say(drawing.description);
     this.changed(this);
   }
@@ -149,15 +217,6 @@ class LiveFigure {
     this.root.dispatchEvent(new CustomEvent("warpbook:say", { bubbles: true, detail: words }));
   }
 
-  grade() {
-    if (!this.root.dataset.goal) return;
-    const met = Boolean(engine.number(this.root.dataset.goal));
-    const verdict = met ? (this.given ? "This meets the goal" : "Solved") : "Not solved yet";
-    if (this.part(".widget-grade").textContent !== verdict) this.part(".widget-grade").textContent = verdict;
-    this.root.classList.toggle("met", met);
-    if (met && !this.given) document.dispatchEvent(new CustomEvent("warpbook:solved", { detail: { id: this.root.dataset.challenge } }));
-  }
-
   /** @param {HTMLButtonElement | null} button */
   click(button) {
     const step = this.controls.find("step");
@@ -167,10 +226,10 @@ class LiveFigure {
       case "play": return this.play(!this.playing);
       case "back": return stepBy(-1);
       case "forward": return stepBy(1);
-      case "reset": return this.set(this.start, { given: true });
-      case "solve": return this.set({ ...this.start, ...JSON.parse(this.root.dataset.solution ?? "") }, { given: true });
-      case "guess": return this.reveal(button.value || this.part(".widget-guess").value);
-      case "reveal": return this.reveal(null);
+      case "reset": return this.reset();
+      case "solve": return this.challenge?.showSolution();
+      case "guess": return this.prediction?.guess(button.value || undefined);
+      case "reveal": return this.prediction?.guess(null);
     }
   }
 
@@ -195,25 +254,5 @@ class LiveFigure {
       else this.ticker = requestAnimationFrame(tick);
     };
     if (on) tick();
-  }
-
-  /** Lifts the veil, and says how a guess compares. @param {string | null} guess */
-  reveal(guess) {
-    if (guess?.trim() === "") return this.part(".widget-guess").focus();
-    const readout = this.part(`[data-readout="${CSS.escape(this.root.dataset.predict ?? "")}"]`);
-    const truth = readout.textContent ?? "";
-    const [guessed, actual] = [guess ?? "", truth].map(Controls.parse);
-    const off = Math.abs(guessed - actual) / Math.abs(actual || 1);
-    const tolerance = this.root.dataset.tolerance ?? "0";
-    const allowed = parseFloat(tolerance) / (tolerance.endsWith("%") ? 100 : Math.abs(actual || 1));
-    const right = guess?.trim().toLowerCase() === truth.toLowerCase() || (guess !== null && off <= allowed + 1e-12);
-    const answer = readout.parentElement?.textContent;
-    const verdict = this.part(".widget-verdict");
-    verdict.textContent = guess === null ? `${readout.closest("div")?.querySelector("dt")?.textContent}: ${answer}.` : right ? `Right: ${answer}.` : `${off <= 0.25 ? "Close. " : ""}You said ${guess.trim()}; the answer is ${answer}.`;
-    verdict.classList.toggle("right", right);
-    this.predicted = JSON.stringify(this.good);
-    delete this.root.dataset.predict;
-    verdict.focus({ preventScroll: true });
-    this.changed(this);
   }
 }

@@ -5,6 +5,8 @@
 const liveValues = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-value][data-figures]")]);
 const figures = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".widget[data-start]")]).map((root) => new LiveFigure(root, figureChanged));
 const voice = document.body.appendChild(Object.assign(document.createElement("p"), { className: "unseen", ariaLive: "polite" }));
+/** In a link, this says that the sender could see the answer to a prediction. No parameter can have such a name. */
+const REVEALED = "answer-shown";
 let voiceTimer = 0;
 let addressTimer = 0;
 
@@ -24,6 +26,8 @@ function figureChanged(figure) {
     sourcesOf(value).forEach((source) => engine.knows(source.name) || source.compute(source.good, false));
     value.textContent = engine.display(value.dataset.value ?? "");
   }
+  // An answer from an earlier visit must not take the place of the section that the address names.
+  if (figure.given && !location.hash.includes("?")) return;
   // Browsers limit how often the address may change.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => writeAddress(figure), 250);
@@ -31,7 +35,8 @@ function figureChanged(figure) {
 
 /** A figure's state as a fragment: `id?name=value&name=value`. @param {LiveFigure} figure */
 function fragment(figure) {
-  const query = `${new URLSearchParams(figure.differences)}`;
+  const revealed = figure.prediction?.isVeiled === false ? [[REVEALED, "1"]] : [];
+  const query = `${new URLSearchParams([...figure.differences, ...revealed])}`;
   return encodeURIComponent(figure.root.id) + (query && `?${query}`);
 }
 
@@ -42,13 +47,19 @@ function writeAddress(latest) {
   history.replaceState(history.state, "", location.href.split("#")[0] + (changed.length ? `#${changed.map(fragment).join(";")}` : ""));
 }
 
-/** Takes up the state in the address. What is not a figure's own parameter is ignored. @param {boolean} scroll */
+/** Takes up the state in the address. @param {boolean} scroll */
 function readAddress(scroll) {
   for (const [id, query] of location.hash.slice(1).split(";").map((part) => part.split(/\?(.*)/s, 2))) {
     const figure = figures.find((figure) => encodeURIComponent(figure.root.id) === id);
     if (!figure || query === undefined) continue;
-    const changes = [...new URLSearchParams(query)].filter(([name]) => Object.hasOwn(figure.start, name));
-    figure.set({ ...figure.start, ...Object.fromEntries(changes) }, { given: true });
+    const { [REVEALED]: revealed, ...changes } = Object.fromEntries(new URLSearchParams(query));
+    const known = Object.entries(changes).filter(([name]) => Object.hasOwn(figure.start, name));
+    if (known.length < Object.keys(changes).length) {
+      const message = "Part of this link is damaged, or is for another edition, so the figure may differ from the sender’s.";
+      document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message } }));
+    }
+    if (revealed && figure.prediction?.isVeiled) figure.prediction.reveal("This link shows the answer. Reset hides it.");
+    figure.set({ ...figure.start, ...Object.fromEntries(known) }, { given: true, linked: true });
     if (scroll) figure.root.scrollIntoView({ behavior: "instant" });
     scroll = false;
   }
@@ -79,7 +90,9 @@ document.addEventListener("warpbook:say", (event) => {
 addEventListener("hashchange", () => readAddress(true));
 addEventListener("beforeprint", () => figures.forEach((figure) => figure.paintAll()));
 // The bundle is fetched only once the text and the static figures are on screen. A figure reports a failure when it is used.
-addEventListener("load", () => setTimeout(() => engine.start().catch(() => {})));
+const startEngine = () => setTimeout(() => engine.start().catch(() => {}));
+if (document.readyState === "complete") startEngine();
+else addEventListener("load", startEngine);
 
 veilValues();
 // On a reload or a return, the browser restores the scroll position itself.

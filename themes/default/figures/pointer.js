@@ -1,5 +1,6 @@
 // Pointing, clicking, dragging and the arrow keys on a drawing. Its shapes say in their attributes what each does.
 
+/* global nudge */
 /* exported Pointer */
 
 class Pointer {
@@ -11,6 +12,8 @@ class Pointer {
     this.tip = stage.appendChild(Object.assign(document.createElement("p"), { className: "widget-tip", hidden: true }));
     /** The position of the keyboard's cursor among the shapes that it can visit. */
     this.cursor = -1;
+    /** The position, among the draggable shapes, of the one that the arrow keys move. */
+    this.grip = 0;
     /** What the present press does: the `data-drag` that it began on, or "" to set what it crosses. @type {string | null} */
     this.drag = null;
     /** The last `data-set` that the present press applied. */
@@ -24,6 +27,8 @@ class Pointer {
     stage.addEventListener("pointercancel", () => this.leave());
     stage.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.leave());
     stage.addEventListener("focusout", () => this.leave());
+    // A finger on something that moves up and down drags it, rather than the page.
+    stage.addEventListener("touchstart", (event) => event.touches.length === 1 && this.isDraggingVertically && event.preventDefault(), { passive: false });
     stage.addEventListener("keydown", (event) => this.key(event));
     this.refresh();
   }
@@ -32,15 +37,35 @@ class Pointer {
     return /** @type {SVGSVGElement} */ ([...this.stage.querySelectorAll("svg")].find((svg) => svg.getClientRects().length) ?? this.stage.firstElementChild);
   }
 
+  get draggables() {
+    return /** @type {SVGElement[]} */ ([...this.drawing.querySelectorAll(".draggable")]);
+  }
+
+  get isDraggingVertically() {
+    return this.drags(this.drag ?? "").some(({ axis }) => axis === "y");
+  }
+
+  /** The parts of a `data-drag` whose sliders the reader has. @param {string} [list] */
+  drags(list = "") {
+    return list.split(";").flatMap((drag) => {
+      const [name, axis, ...rest] = drag.split(" ");
+      const [from, to, min, max] = rest.map(Number);
+      const slider = this.controls.find(name);
+      return slider?.type === "range" ? [{ slider, axis, from, to, min, max, isLog: rest[4] === "log" }] : [];
+    });
+  }
+
   /** Takes up a new drawing: marks what can be clicked, and lights again what was lit. */
   refresh() {
     for (const shape of /** @type {NodeListOf<SVGElement>} */ (this.stage.querySelectorAll("[data-set], [data-drag]"))) {
-      const dragged = shape.dataset.drag?.split(";").some((drag) => this.controls.find(drag.split(" ")[0]));
-      shape.classList.toggle("draggable", Boolean(dragged));
+      shape.classList.toggle("draggable", this.drags(shape.dataset.drag).length > 0);
       shape.classList.toggle("clickable", Object.keys(this.changes(shape.dataset.set)).length > 0);
     }
-    if (!this.stage.role && this.stage.querySelector("[data-tip], .clickable")) {
-      Object.assign(this.stage, { tabIndex: 0, role: "group", ariaLabel: "Drawing. The arrow keys visit its parts, and Enter picks one." });
+    if (this.stage.querySelector("[data-tip], .clickable, .draggable")) {
+      const ariaLabel = this.stage.querySelector(".draggable")
+        ? "Drawing. The arrow keys drag it. After Enter they visit its parts, until Escape."
+        : "Drawing. The arrow keys visit its parts, and Enter picks one.";
+      Object.assign(this.stage, { tabIndex: 0, role: "group", ariaLabel });
     }
     if (this.cursor >= 0) this.light(this.stops()[this.cursor]);
     else if (this.hover) this.light(this.under(this.hover));
@@ -55,7 +80,7 @@ class Pointer {
   /** The shapes that the keyboard visits. */
   stops() {
     const veiled = this.stage.closest("[data-predict]");
-    const all = /** @type {SVGElement[]} */ ([...this.drawing.querySelectorAll("[data-tip], .clickable")]);
+    const all = /** @type {SVGElement[]} */ ([...this.drawing.querySelectorAll("[data-tip], .clickable, .draggable")]);
     return all.filter((shape) => !(veiled && shape.matches(".secret")));
   }
 
@@ -88,7 +113,8 @@ class Pointer {
     this.cursor = -1;
     this.applied = "";
     if (event.button === 0 && shape?.matches(".clickable, .draggable")) {
-      this.drag = shape.dataset.drag ?? "";
+      this.drag = shape.matches(".draggable") ? (shape.dataset.drag ?? "") : "";
+      if (this.drag) this.grip = this.draggables.indexOf(shape);
       // The shape is about to be replaced, so the stage takes the pointer.
       this.stage.setPointerCapture(event.pointerId);
     }
@@ -102,23 +128,23 @@ class Pointer {
     this.hover = event;
     this.cursor = -1;
     this.light(shape);
-    if (this.drag === null || (event.pointerType === "touch" && event.type === "pointermove" && Math.abs(event.movementY) > Math.abs(event.movementX))) return;
+    const mayScroll = event.pointerType === "touch" && event.type === "pointermove" && !this.isDraggingVertically;
+    if (this.drag === null || (mayScroll && Math.abs(event.movementY) > Math.abs(event.movementX))) return;
     const list = shape?.dataset.set ?? "";
     // A shape that toggles offers another value once redrawn, so one press applies one place only once.
     const place = shape ? `${[...this.drawing.children].indexOf(shape)}` : "";
     if (list && place !== this.applied && !(this.drag && this.applied)) this.set(this.changes(list));
     if (list) this.applied = place;
-    if (this.drag) this.drag.split(";").forEach((drag) => this.follow(drag, event));
+    if (this.drag) this.follow(this.drag, event);
   }
 
-  /** @param {string} drag @param {PointerEvent} event */
-  follow(drag, event) {
-    const [name, axis, ...rest] = drag.split(" ");
-    const [from, to, min, max] = rest.map(Number);
+  /** @param {string} list @param {PointerEvent} event */
+  follow(list, event) {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.drawing.getScreenCTM()?.inverse());
-    const share = Math.max(0, Math.min(1, ((axis === "y" ? point.y : point.x) - from) / (to - from)));
-    const slider = this.controls.find(name);
-    if (slider) this.set({ [name]: this.controls.snap(slider, rest[4] === "log" ? min * (max / min) ** share : min + (max - min) * share) });
+    for (const { slider, axis, from, to, min, max, isLog } of this.drags(list)) {
+      const share = Math.max(0, Math.min(1, ((axis === "y" ? point.y : point.x) - from) / (to - from)));
+      this.set({ [slider.name]: this.controls.snap(slider, isLog ? min * (max / min) ** share : min + (max - min) * share) });
+    }
   }
 
   /** @param {PointerEvent} event */
@@ -135,18 +161,45 @@ class Pointer {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    const stops = this.stops();
-    const next = { ArrowRight: this.cursor + 1, ArrowLeft: this.cursor - 1, Home: 0, End: stops.length - 1 }[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (next !== undefined) this.cursor = Math.max(0, Math.min(next, stops.length - 1));
-    else if (event.key === "ArrowDown" || event.key === "ArrowUp") this.cursor = this.nextRow(stops, event.key === "ArrowDown" ? 1 : -1);
-    else if (event.key === "Enter" || event.key === " ") this.set(this.changes(stops[this.cursor]?.dataset.set));
-    else if (event.key === "Escape") this.cursor = -1;
-    else return;
+    if (!((this.cursor < 0 && this.dragByKey(event.key)) || this.visitByKey(event.key))) return;
     event.preventDefault();
     event.stopPropagation();
+  }
+
+  /** Moves the shape in hand the way that the key points. @param {string} key @returns {boolean} Whether the key does that. */
+  dragByKey(key) {
+    const notches = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, Home: -Infinity, End: Infinity }[key];
+    const drags = this.drags((this.draggables[this.grip] ?? this.draggables[0])?.dataset.drag);
+    if (!notches || !drags.length) return false;
+    const along = drags.find(({ axis }) => (axis === "y" ? /Up|Down/ : /Left|Right/).test(key));
+    const { slider } = along ?? drags[0];
+    // On the screen, y grows downwards.
+    const direction = along ? Math.sign(along.to - along.from) * (along.axis === "y" ? -1 : 1) : 1;
+    nudge(slider, notches * direction);
+    this.set({ [slider.name]: this.controls.read(slider) });
+    return true;
+  }
+
+  /** Moves the cursor, or picks the shape under it. @param {string} key @returns {boolean} Whether the key does either. */
+  visitByKey(key) {
+    const stops = this.stops();
+    const next = { ArrowRight: this.cursor + 1, ArrowLeft: this.cursor - 1, Home: 0, End: stops.length - 1 }[key];
+    if (next !== undefined) this.cursor = Math.max(0, Math.min(next, stops.length - 1));
+    else if (key === "ArrowDown" || key === "ArrowUp") this.cursor = this.nextRow(stops, key === "ArrowDown" ? 1 : -1);
+    else if (key === "Enter" || key === " ") this.pick(stops[this.cursor]);
+    else if (key === "Escape") this.cursor = -1;
+    else return false;
     this.light(stops[this.cursor]);
     this.stage.dispatchEvent(new CustomEvent("warpbook:say", { bubbles: true, detail: stops[this.cursor]?.dataset.tip ?? "" }));
+    return true;
+  }
+
+  /** Applies a shape's settings, and takes it in hand if it can be dragged. With no shape, starts a visit. @param {SVGElement} [shape] */
+  pick(shape) {
+    if (!shape) this.cursor = 0;
+    if (shape?.matches(".clickable")) this.set(this.changes(shape.dataset.set));
+    if (shape?.matches(".draggable")) [this.grip, this.cursor] = [this.draggables.indexOf(shape), -1];
   }
 
   /** The nearest stop below the cursor, or above it. @param {SVGElement[]} stops @param {number} direction */

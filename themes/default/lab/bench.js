@@ -1,6 +1,6 @@
 // One lab: joins its editor, its saved code, its worker and its results.
 
-/* global make, part, Desk, Editor, Inspector, Margin, Results, Runner, linkTo, linkedCode, linkedWork, wasteOf */
+/* global make, part, Desk, Editor, Inspector, Margin, Results, Runner, linkTo, linkedCode, linkedWork, plainLaunch, wasteOf */
 /* exported Bench */
 
 class Bench {
@@ -104,8 +104,7 @@ class Bench {
 
   /** @param {number} index @returns {Job} */
   job(index) {
-    const { kernel, grid, block, shared, arguments: given } = this.desk.fields;
-    return [this.editor.text, this.editor.language, this.exercise, index, this.exercise ? [] : [kernel, grid, block, shared, given]];
+    return [this.editor.text, this.editor.language, this.exercise, index, this.exercise ? [] : plainLaunch(this.desk.fields)];
   }
 
   /** Runs every launch in turn, or stops a run that is under way. */

@@ -1,6 +1,6 @@
 // One line up close: its counters, and any warp's access there on the book's sector strip or bank map.
 
-/* global make, prose, grouped, capitalised */
+/* global make, prose, grouped, capitalised, readNumber */
 /* exported Inspector, counterList */
 
 /** Each cost against its ideal, under the name that Nsight Compute gives it. @param {Counted} counted @param {string[]} more */
@@ -18,8 +18,8 @@ class Inspector {
   constructor(runner) {
     this.runner = runner;
     this.root = make("div", { class: "lab-inspector lab-part", hidden: "" });
-    this.block = make("input", { type: "number", min: "0", inputmode: "numeric" });
-    this.warp = make("input", { type: "number", min: "0", inputmode: "numeric" });
+    this.block = make("input", { inputmode: "numeric" });
+    this.warp = make("input", { inputmode: "numeric" });
     this.access = make("select", {});
     const labelled = Object.entries({ Block: this.block, Warp: this.warp, Access: this.access });
     this.stage = make("div", { class: "lab-stage" });
@@ -34,6 +34,13 @@ class Inspector {
     this.wasNarrow = false;
 
     controls.addEventListener("change", ({ target }) => this.draw(target === this.access ? this.access.selectedIndex : undefined));
+    controls.addEventListener("keydown", (event) => {
+      const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (!by || !(event.target instanceof HTMLInputElement)) return;
+      event.preventDefault();
+      event.target.value = `${(readNumber(event.target.value)[0] ?? 0) + by}`;
+      this.draw();
+    });
     this.stage.addEventListener("pointerover", ({ target }) => this.light(target instanceof SVGElement ? target : undefined));
     this.stage.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.light());
     addEventListener("resize", () => this.isNarrow !== this.wasNarrow && this.draw(this.access.selectedIndex));
@@ -65,7 +72,12 @@ class Inspector {
   async draw(index) {
     const asked = ++this.asked;
     if (!this.subject) return;
-    const [block, warp] = [this.block, this.warp].map((field) => (field.valueAsNumber = Math.max(0, Math.min(+field.max, Math.floor(+field.value)))));
+    const [block, warp] = [this.block, this.warp].map((field) => Math.max(0, Math.min(+field.max, Math.floor(readNumber(field.value)[0]))));
+    if (Number.isNaN(block + warp)) {
+      this.view.ariaBusy = "false";
+      return this.sentence.replaceChildren("The block and the warp must be numbers, such as 0 or 12.");
+    }
+    [this.block.value, this.warp.value] = [`${block}`, `${warp}`];
     this.wasNarrow = this.isNarrow;
     this.view.ariaBusy = "true";
     const drawn = await this.runner.ask("inspect", this.subject.job, this.subject.line, block, warp, index, this.wasNarrow);

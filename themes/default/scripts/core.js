@@ -84,7 +84,10 @@ var warpbook = (() => {
     const tag = path.endsWith(".css") ? element("link", { rel: "stylesheet", href: url }) : element("script", { src: url });
     return new Promise((resolve, reject) => {
       tag.addEventListener("load", resolve);
-      tag.addEventListener("error", () => reject(new Error(`cannot load ${path}`)));
+      tag.addEventListener("error", () => {
+        tag.remove();
+        reject(new Error(`cannot load ${path}`));
+      });
       document.head.append(tag);
     });
   }

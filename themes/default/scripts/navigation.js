@@ -25,9 +25,17 @@ warpbook.ready(() => {
       document.dispatchEvent(new CustomEvent("warpbook:search", { detail: { typed } }));
     } catch {
       searchLoaded = undefined;
+      document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message: "The search did not load.", retry: openSearch } }));
     }
     typed = undefined;
   }
+
+  /** Where a reader who presses an arrow key does not mean to turn the page. */
+  const KEEPS_ARROWS = "input, figure, .wide, .quiz, main :is(button, summary, [tabindex])";
+  /** What was last pressed. It stands for the focus when it could not take it. @type {Element} */
+  let pressed = document.body;
+  // A drawing is replaced as it changes, so the figure stands for it.
+  addEventListener("pointerdown", ({ target }) => target instanceof Element && (pressed = target.closest("figure") ?? target), true);
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
@@ -40,7 +48,7 @@ warpbook.ready(() => {
     } else if (event.key === "/" && searcher) {
       event.preventDefault();
       openSearch();
-    } else if (!event.shiftKey && !target.closest("input, figure, .wide, main [tabindex]")) {
+    } else if (!event.shiftKey && !(target === document.body ? pressed : target).closest(KEEPS_ARROWS)) {
       const [back, forward] = document.dir === "rtl" ? ["next", "prev"] : ["prev", "next"];
       const way = { ArrowLeft: back, ArrowRight: forward }[event.key];
       if (way) select(`.pager [rel=${way}]`)[0]?.click();

@@ -1,4 +1,4 @@
-// The reader's progress: `read/PATH` for a chapter read to its end, and `solved/ID`, which holds the challenge's page.
+// The reader's progress: `read/PATH` for a chapter that was read, and `solved/ID`, which holds the challenge's page.
 
 warpbook.ready(() => {
   const { storage, element, select, load } = warpbook;
@@ -20,8 +20,11 @@ warpbook.ready(() => {
   function show() {
     const [read, solved] = [storage.all("read/"), storage.all("solved/")];
     for (const entry of select("li[data-path]")) entry.toggleAttribute("data-read", read.has(entry.dataset.path ?? ""));
+    for (const box of select(".mark-read input")) Object.assign(box, { checked: read.has(path ?? "") });
     for (const challenge of select("[data-challenge]")) {
-      challenge.toggleAttribute("data-solved", solved.has(challenge.dataset.challenge ?? ""));
+      const page = solved.get(challenge.dataset.challenge ?? "");
+      // A figure with no name may share its id with one on another page.
+      challenge.toggleAttribute("data-solved", challenge.matches(".widget:not([data-name])") ? page === path : page !== undefined);
     }
     for (const course of select(".course")) showCourse(course, [...solved.values()]);
   }
@@ -32,15 +35,21 @@ warpbook.ready(() => {
   document.addEventListener("warpbook:stored", ({ detail }) => /^(read|solved)\//.test(detail.name) && show());
   document.addEventListener("warpbook:solved", ({ detail }) => path && storage.set(`solved/${detail.id}`, path));
 
-  const end = select(".foot")[0];
-  if (path && end) {
-    new IntersectionObserver((seen) => seen.some((entry) => entry.isIntersecting) && storage.set(`read/${path}`, "1")).observe(end);
-  }
+  document.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.closest(".mark-read")) storage.set(`read/${path}`, target.checked ? "1" : null);
+  });
 
   /** @type {Promise<unknown> | undefined} */
   let loaded;
-  select(".open-progress")[0]?.addEventListener("click", async () => {
-    await (loaded ??= load("assets/progress-file.js"));
-    document.dispatchEvent(new CustomEvent("warpbook:progress"));
-  });
+  async function openDialog() {
+    try {
+      await (loaded ??= load("assets/progress-file.js"));
+      document.dispatchEvent(new CustomEvent("warpbook:progress"));
+    } catch {
+      loaded = undefined;
+      const detail = { message: "Your progress is safe, but its dialog did not load.", retry: openDialog };
+      document.dispatchEvent(new CustomEvent("warpbook:notice", { detail }));
+    }
+  }
+  select(".open-progress")[0]?.addEventListener("click", openDialog);
 });

@@ -76,7 +76,7 @@ impl Canvas {
         for (at, &(x, y)) in points.iter().enumerate() {
             let point = Rect::new(x, y, 0.0, 0.0);
             shape.bounds = if at == 0 { point } else { shape.bounds.union(&point) };
-            shape.trace(if at == 0 { 'M' } else { 'L' }, &[x, y]);
+            shape.hop(if at == 0 { 'm' } else { 'l' }, x, y);
         }
         shape
     }

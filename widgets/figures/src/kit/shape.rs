@@ -297,7 +297,7 @@ impl Shape {
 
     /// Moves or draws to a point, written as the step from the last one: regular steps repeat, and so compress well.
     #[inline(never)]
-    fn hop(&mut self, command: char, x: f64, y: f64) -> &mut Self {
+    pub(super) fn hop(&mut self, command: char, x: f64, y: f64) -> &mut Self {
         let [x, y] = [x, y].map(|value| (value * 10.0).round() / 10.0);
         let (last_x, last_y) = std::mem::replace(&mut self.pen, (x, y));
         self.trace(command, &[x - last_x, y - last_y])

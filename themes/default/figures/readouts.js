@@ -1,0 +1,39 @@
+// The text under a drawing: its readouts, and the settings that stand for its controls on paper.
+
+/* exported showReadout, showSettings */
+
+/** Shows a value whole, and on one line if it can. @param {HTMLElement} readout @param {string} value */
+function showReadout(readout, value) {
+  const isSameLength = readout.textContent?.length === value.length;
+  readout.textContent = value;
+  const line = readout.parentElement;
+  const cell = line?.parentElement;
+  // Measuring costs a layout, and any short value fits.
+  if (!line || !cell || isSameLength || (Number(line.textContent?.length) < 8 && !cell.matches(".tight"))) return;
+  const fits = () => line.offsetHeight < 1.5 * parseFloat(getComputedStyle(line).lineHeight);
+  // A cell that has grown stays so, or the row would jump to and fro under the reader's hand.
+  for (const width of ["long", "longest", ""]) {
+    cell.classList.remove("tight");
+    if (fits()) return;
+    cell.classList.add("tight");
+    if (fits() || !width) return;
+    cell.classList.add(width);
+  }
+}
+
+/** A control's value in words. @param {HTMLInputElement | undefined} field */
+function wordsOf(field) {
+  if (field instanceof HTMLSelectElement) return field.selectedOptions[0]?.text ?? "";
+  if (field?.type === "radio") return field.closest(".segments")?.querySelector("label:has(:checked)")?.textContent ?? "";
+  if (field?.type === "checkbox") return field.checked ? "On" : "Off";
+  return field?.ariaValueText?.trim() ?? field?.value ?? "";
+}
+
+/** @param {HTMLElement} figure @param {Controls} controls */
+function showSettings(figure, controls) {
+  const preset = figure.querySelector("[data-preset][aria-pressed=true]")?.textContent ?? "";
+  for (const setting of figure.querySelectorAll(".widget-settings b")) {
+    const name = setting.getAttribute("data-setting");
+    setting.textContent = name ? wordsOf(controls.find(name)) : preset;
+  }
+}
