@@ -14,8 +14,16 @@ pub(super) struct Section {
 /// Elements whose content is not prose.
 const UNREAD: [&str; 9] = ["svg", "math", "script", "style", "template", "button", "select", "textarea", "nav"];
 /// Classes of elements that repeat the text, or are not part of it.
-const UNREAD_CLASSES: [&str; 7] =
-    ["sidenote", "footnote-reference", "footnote-back", "boring", "quiz-verdict", "citation", "widget-panel"];
+const UNREAD_CLASSES: [&str; 8] = [
+    "sidenote",
+    "footnote-reference",
+    "footnote-back",
+    "boring",
+    "quiz-verdict",
+    "citation",
+    "references-title",
+    "widget-panel",
+];
 /// Elements that may stand inside a word.
 const INLINE: [&str; 14] =
     ["span", "a", "code", "em", "strong", "b", "i", "kbd", "sub", "abbr", "del", "mark", "output", "cite"];

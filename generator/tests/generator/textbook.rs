@@ -119,10 +119,13 @@ fn recorded(table: &str, solution: &str) -> Vec<(Row, Value)> {
 fn assert_same_output(row: &Row, launch: &Value) {
     let outputs = launch["outputs"].as_array().unwrap().iter();
     let values = outputs.flat_map(|it| launch["report"]["buffers"][it["name"].as_str().unwrap()].as_array().unwrap());
-    let lab: f64 = values.enumerate().map(|(i, value)| value.as_f64().unwrap() * (1 + i % 251) as f64).sum();
+    let terms: Vec<_> = values.enumerate().map(|(i, value)| value.as_f64().unwrap() * (1 + i % 251) as f64).collect();
+    let lab: f64 = terms.iter().sum();
+    // Terms of both signs may nearly cancel, which leaves their rounding errors as large as they were.
+    let size = terms.iter().map(|term| term * term).sum::<f64>().sqrt();
     let card: f64 = row["checksum"].parse().unwrap();
     let tolerance = if row["same_output"] == "1" && card.fract() == 0.0 { 0.0 } else { 1e-5 };
-    assert!((lab - card).abs() <= tolerance * card.abs(), "the lab's checksum is {lab}: {row:?}");
+    assert!((lab - card).abs() <= tolerance * card.abs().max(size), "the lab's checksum is {lab}: {row:?}");
 }
 
 #[test]

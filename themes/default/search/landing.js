@@ -5,7 +5,7 @@
 /** What the index leaves out, and where its sections start. generator/src/search/text.rs has the same lists. */
 const UNREAD =
   "svg, math, script, style, template, button, select, textarea, nav, [data-search=off], .sidenote, .sidenote-number, " +
-  ".footnote-reference, .footnote-back, .boring, .quiz-verdict, .citation, .widget-panel";
+  ".footnote-reference, .footnote-back, .boring, .quiz-verdict, .citation, .references-title, .widget-panel";
 const SECTION_START = ":is(h1, h2, h3, h4, h5, h6, dt, li)[id]";
 const WITHIN_WORDS = "span, a, code, em, strong, b, i, kbd, sub, abbr, del, mark, output, cite";
 
