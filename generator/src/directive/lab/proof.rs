@@ -99,7 +99,9 @@ impl Claim<'_> {
     }
 
     fn failure(&self, solution: &File, grade: &Grade) -> Option<Diagnostic> {
-        if let Some(fault) = grade.report.faults.iter().find(|fault| !is_newer(fault)) {
+        // A fault may have stopped the run, and then the outputs and the counters say nothing.
+        if !grade.report.faults.is_empty() {
+            let fault = grade.report.faults.iter().find(|fault| !is_newer(fault))?;
             return Some(located(Diagnostic::error, solution, fault));
         }
         if let Some(complaint) = grade.outputs.iter().filter(|it| !it.is_input).find_map(Comparison::complaint) {

@@ -192,7 +192,7 @@ impl Case {
         let mut report = run(needs_workload.then(WarpId::default))?;
         // After a fault the goals count for nothing, and a kernel that never ends is slow to run again.
         let workload = if needs_workload && report.faults.is_empty() {
-            Workload::measure(&report, |warp| run(Some(warp)))?
+            Workload::measure(&report, &self.launch, |warp| run(Some(warp)))?
         } else {
             Workload::default()
         };

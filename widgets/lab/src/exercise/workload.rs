@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 use warpbook_model::memory::{Direction, LANES};
 
 use crate::error::Result;
-use crate::{Access, Line, Report, Space, WarpId, limits};
+use crate::{Access, Launch, Line, Report, Space, WarpId, limits};
 
 /// What goals call the two figures.
 pub(super) const NAMES: [&str; 2] = ["busiest_thread_accesses", "busiest_thread_results"];
 /// The most warps that are watched besides the first. Each costs a run of the kernel.
-const OTHER_WARPS: usize = 4;
+const OTHER_WARPS: usize = 6;
 
 /// The most that any one watched thread did.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,22 +20,38 @@ pub(super) struct Workload {
     accesses: usize,
     /// Different addresses that it stored to in global memory.
     results: usize,
+    /// The accesses of its whole warp.
+    requests: u64,
     /// A line made more accesses than a report lists, so the true figures may be higher.
     pub is_partial: bool,
 }
 
 impl Workload {
-    /// Looks at the first warp, whose accesses `report` lists, and at those that it names for its lines. A warp that
-    /// does the others' work is the only one to run some line, so it is among these. `watch` runs the kernel again.
-    pub fn measure(report: &Report, watch: impl Fn(WarpId) -> Result<Report>) -> Result<Self> {
+    /// Looks at the first warp, whose accesses `report` lists, and at those that it names for its lines: a warp that
+    /// does the others' work is usually the only one to run some line. If these all did less than the mean, it goes on
+    /// to the last warp of each block. `watch` runs the kernel again.
+    pub fn measure(report: &Report, launch: &Launch, watch: impl Fn(WarpId) -> Result<Report>) -> Result<Self> {
+        let [blocks, threads] = [launch.grid, launch.block].map(|size| size.into_iter().fold(1, u32::saturating_mul));
+        let warps = threads.div_ceil(LANES as u32);
+        let totals = &report.totals;
+        let loads = totals.global_load_requests + totals.shared_load_requests;
+        let stores = totals.global_store_requests + totals.shared_store_requests;
+        let mean = (loads + stores) / (u64::from(blocks) * u64::from(warps));
+
         let mut lines: Vec<&Line> = report.lines.iter().collect();
         lines.sort_by_key(|line| std::cmp::Reverse(line.counters.warp_instructions));
-        let mut warps = vec![WarpId::default()];
-        let mut workload = Self::default();
+        let named: Vec<_> = lines.iter().filter_map(|line| line.worst_warp).collect();
+        let lasts = (0..blocks).rev().map(|block| WarpId { block, warp: warps - 1 });
+
+        let (mut workload, mut watched) = (Self::default(), vec![WarpId::default()]);
         workload.include(&report.accesses);
-        for warp in lines.iter().filter_map(|line| line.worst_warp) {
-            if !warps.contains(&warp) && warps.len() <= OTHER_WARPS {
-                warps.push(warp);
+        for warp in named.iter().copied().chain(lasts) {
+            let has_enough = workload.is_partial || workload.requests >= mean;
+            if watched.len() > OTHER_WARPS || (has_enough && !named.contains(&warp)) {
+                break;
+            }
+            if !watched.contains(&warp) {
+                watched.push(warp);
                 workload.include(&watch(warp)?.accesses);
             }
         }
@@ -50,6 +66,7 @@ impl Workload {
             self.accesses = self.accesses.max(accesses.iter().filter_map(address).count());
             self.results = self.results.max(results.len());
         }
+        self.requests = self.requests.max(accesses.len() as u64);
         let mut lines: Vec<_> = accesses.iter().map(|it| it.line).collect();
         lines.sort_unstable();
         self.is_partial |= lines.chunk_by(u32::eq).any(|line| line.len() >= limits::WATCHED_ACCESSES as usize);

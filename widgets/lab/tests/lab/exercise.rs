@@ -78,6 +78,7 @@ fn a_goal_finds_the_busiest_thread_in_whichever_warp_it_is() {
     assert_eq!(found("int i = t;"), ["3", "1"]);
     assert_eq!(found("int i = t; for (int again = 0; again < 2; again++)"), ["6", "1"]);
     assert_eq!(found("if (t >= 48) for (int i = t - 48; i < n; i += 16)"), ["12", "4"]);
+    assert_eq!(found("for (int i = t % 32 + t / 32; i < (t < 32 ? 1 : n); i += 32)"), ["6", "2"]);
     assert_eq!(found("if (t == 63) for (int i = 0; i < n; i++)"), ["128 or more", "42 or more"]);
 }
 
