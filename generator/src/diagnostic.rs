@@ -1,6 +1,9 @@
 //! Errors and warnings as data, and how they are printed.
 
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::path::{Path, PathBuf};
 
 use crate::text::Pos;
@@ -146,8 +149,28 @@ pub(crate) fn nearest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>)
     let wrong = Some(wrong).filter(|wrong| wrong.len() < 256)?.to_lowercase();
     let tolerance = (wrong.chars().count() / 3).clamp(1, 4);
     let candidates = valid.into_iter().filter(|name| name.len().abs_diff(wrong.len()) <= 4 * tolerance);
+    // Each kind of letter that one name has and the other lacks takes an edit, and is far quicker to count.
+    let own = letters(&wrong);
+    let is_close = |other: u128| (own & !other).count_ones().max((other & !own).count_ones()) as usize <= tolerance;
+    let candidates = candidates.filter(|name| !name.is_ascii() || is_close(letters(name)));
     let scored = candidates.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
     scored.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, name)| name)
+}
+
+/// The set of a name's ASCII characters, in lower case.
+fn letters(name: &str) -> u128 {
+    name.bytes().filter(u8::is_ascii).fold(0, |set, byte| set | 1 << byte.to_ascii_lowercase())
+}
+
+/// The names in `sorted` that are worth comparing with `wrong`: in a small book all, and else those on either side of it.
+pub(crate) fn neighbours<'a, K: Borrow<str> + Ord, V>(
+    sorted: &'a BTreeMap<K, V>,
+    wrong: &str,
+) -> impl Iterator<Item = &'a str> + use<'a, K, V> {
+    let reach = if sorted.len() <= 500 { sorted.len() } else { 50 };
+    let before = sorted.range::<str, _>((Unbounded, Excluded(wrong))).rev().take(reach);
+    let after = sorted.range::<str, _>((Included(wrong), Unbounded)).take(reach);
+    before.chain(after).map(|(name, _)| name.borrow())
 }
 
 /// A path as messages show it: relative to the working directory where it lies inside that.

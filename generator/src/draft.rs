@@ -8,8 +8,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::book::Chapter;
+use crate::cite::{Cite, Form};
 use crate::diagnostic::Problem;
-use crate::figure::{Placed, Table};
+use crate::figure::{Dataset, Placed};
 use crate::html;
 use crate::include::SourceMap;
 use crate::page::Needs;
@@ -32,7 +33,7 @@ pub(crate) struct Draft {
     pub cited: Vec<String>,
     pub has_bibliography: bool,
     /// The tables that it read, by the name that it used.
-    pub tables: HashMap<String, Arc<Table>>,
+    pub tables: HashMap<String, Arc<Dataset>>,
     pub figures: usize,
     pub needs: Needs,
     pub problems: Vec<Problem>,
@@ -109,7 +110,8 @@ pub(crate) enum Hole {
         at: Pos,
     },
     Citation {
-        keys: Vec<String>,
+        works: Vec<Cite>,
+        form: Form,
         in_link: bool,
         at: Pos,
     },

@@ -4,6 +4,7 @@
 
 mod assets;
 mod book;
+mod cite;
 mod commands;
 mod config;
 mod diagnostic;

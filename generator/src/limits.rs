@@ -22,6 +22,8 @@ pub(crate) const FORMULA_BYTES: usize = 8 << 10;
 pub(crate) const FORMULA_DEPTH: usize = 64;
 /// In BibTeX, the length of a chain of `@string`s or of `crossref`s, and the depth of braces.
 pub(crate) const BIBTEX_DEPTH: usize = 16;
+/// A printed field of a BibTeX entry, with its `@string`s put in. Some papers have thousands of authors.
+pub(crate) const BIBTEX_FIELD_BYTES: usize = 256 << 10;
 /// A listing loses its colours from the first line that is longer than this.
 pub(crate) const COLOURED_LINE_BYTES: usize = 2_000;
 /// The files and folders in the source folder, with those behind symbolic links.

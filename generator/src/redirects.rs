@@ -1,6 +1,6 @@
 //! Old addresses: a small page for each that has gone, and a list of moved fragments for each page that is still there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::book::Book;
 use crate::config::Redirect;
@@ -25,7 +25,8 @@ struct Destination {
 }
 
 impl Destination {
-    fn new(book: &Book, from: &str, redirect: &Redirect) -> Self {
+    /// `pages` has the site path of each chapter's file.
+    fn new(book: &Book, pages: &HashMap<&str, &str>, from: &str, redirect: &Redirect) -> Self {
         let (to, location) = (redirect.to.trim(), redirect.location.clone());
         let (path, rest) = to.split_at(to.find(['#', '?']).unwrap_or(to.len()));
         let joined = match path.strip_prefix(&book.config.site_path) {
@@ -35,8 +36,8 @@ impl Destination {
             None if path.is_empty() => Some(from.to_owned()),
             None => Some(html::join(from, &html::decode(path))),
         };
-        let page = |joined: String| match book.chapters.iter().find(|chapter| chapter.source == joined) {
-            Some(chapter) => chapter.path.clone(),
+        let page = |joined: String| match pages.get(joined.as_str()) {
+            Some(&page) => page.to_owned(),
             None if path.ends_with('/') => html::join("", &format!("{joined}/index.html")),
             None => joined,
         };
@@ -51,6 +52,7 @@ impl Destination {
 impl Redirects {
     pub fn new(book: &Book, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut redirects = Self::default();
+        let pages = book.chapters.iter().map(|chapter| (chapter.source.as_str(), chapter.path.as_str())).collect();
         for redirect in &book.config.redirects {
             let (old, fragment) = redirect.from.split_once('#').unwrap_or((&redirect.from, ""));
             let mut from = html::join("", &html::decode(old));
@@ -65,7 +67,7 @@ impl Redirects {
             } else if to.is_empty() || (html::is_absolute(to) && !is_web) {
                 Diagnostic::error(format!("a redirect cannot lead to `{to}`")).hint("give a path or a web address")
             } else {
-                let destination = Destination::new(book, &from, redirect);
+                let destination = Destination::new(book, &pages, &from, redirect);
                 redirects.0.entry(from).or_default().insert(html::decode(fragment).into_owned(), destination);
                 continue;
             };
@@ -83,6 +85,11 @@ impl Redirects {
     pub fn fragments(&self, old: &str, page: &str) -> Vec<(String, String)> {
         let moved = self.0.get(old).into_iter().flatten().filter(|(id, _)| !id.is_empty());
         moved.map(|(id, destination)| (id.clone(), destination.url(page))).collect()
+    }
+
+    /// Whether the id has moved away from the page `old`.
+    pub fn has_moved(&self, old: &str, id: &str) -> bool {
+        self.0.get(old).is_some_and(|moved| moved.contains_key(id))
     }
 
     /// Warns of redirects that lead nowhere.

@@ -1,16 +1,17 @@
 //! The one way in which a build reads files: decoded, bounded, kept inside the book, and remembered for `serve`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diagnostic::{Diagnostic, Location, nearest, shown};
+use crate::figure::{Dataset, read_csv};
 use crate::limits::FILE_BYTES;
 
 /// Reads a book's files. Its errors have no location unless the fault lies inside the file: add one with `or_at`.
@@ -18,13 +19,35 @@ pub(crate) struct Sources {
     /// The folder that files must lie in; `None` if they may lie anywhere.
     boundary: Option<PathBuf>,
     read: Mutex<BTreeSet<PathBuf>>,
+    /// The hash of each file that was compared with what an earlier build read.
+    hashes: Shared<Option<u64>>,
+    /// Each CSV file, with its hash.
+    tables: Shared<(Option<u64>, LoadedTable)>,
+}
+
+/// A table and the warnings about it, or why there is none.
+type LoadedTable = Result<(Arc<Dataset>, Vec<Diagnostic>), Diagnostic>;
+
+/// What is worked out once for each file, however many chapters ask for it at the same time.
+struct Shared<T>(Mutex<HashMap<PathBuf, Arc<OnceLock<T>>>>);
+
+impl<T: Clone> Shared<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, path: &Path, make: impl FnOnce() -> T) -> T {
+        let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_default());
+        slot.get_or_init(make).clone()
+    }
 }
 
 impl Sources {
     /// `root` is the book's folder, in canonical form.
     pub fn new(root: &Path, allow_outside: bool) -> Self {
         let repository = root.ancestors().find(|folder| folder.join(".git").exists());
-        Self { boundary: (!allow_outside).then(|| repository.unwrap_or(root).to_owned()), read: Mutex::default() }
+        let boundary = (!allow_outside).then(|| repository.unwrap_or(root).to_owned());
+        Self { boundary, read: Mutex::default(), hashes: Shared::new(), tables: Shared::new() }
     }
 
     /// Every path that was read or looked for.
@@ -116,13 +139,25 @@ impl Inputs {
         decode(path, bytes?)
     }
 
+    /// Reads a CSV file, unless another chapter has, and remembers what it held.
+    pub fn table(&mut self, sources: &Sources, path: &Path) -> LoadedTable {
+        let (hash, table) = sources.tables.get(path, || {
+            let bytes = sources.bytes(path);
+            let hash = bytes.as_deref().ok().map(xxh3_64);
+            let table = bytes.and_then(|bytes| read_csv(path, &decode(path, bytes)?));
+            (hash, table.map(|(table, warnings)| (Arc::new(Dataset::new(table)), warnings)))
+        });
+        self.0.push(Input { path: path.to_owned(), hash, is_direct: false });
+        table
+    }
+
     /// Whether every file still holds the same. Times of modification are too coarse to tell.
     pub fn are_unchanged(&self, sources: &Sources) -> bool {
         self.0.iter().all(|Input { path, hash, is_direct }| {
             sources.watch(path);
             // Resolving a path costs more than reading the file, and these bytes are only compared.
-            let bytes = if *is_direct { read(path, path) } else { sources.bytes(path) };
-            bytes.as_deref().ok().map(xxh3_64) == *hash
+            let bytes = || if *is_direct { read(path, path) } else { sources.bytes(path) };
+            sources.hashes.get(path, || bytes().as_deref().ok().map(xxh3_64)) == *hash
         })
     }
 }

@@ -8,7 +8,7 @@ use warpbook_figures::{Figure, Refusal, Request, Room, Table, Widget};
 use warpbook_model::expr::Value;
 
 use crate::diagnostic::{Diagnostic, Location};
-use crate::figure::{export, read_table};
+use crate::figure::{export, read_csv};
 
 /// PNG pixels for each pixel of a drawing.
 const PNG_SCALE: f32 = 2.0;
@@ -77,7 +77,9 @@ fn evaluate(arguments: &Arguments) -> Result<String, Diagnostic> {
 fn load_table(path: &Path) -> Result<Table, Diagnostic> {
     let unreadable = |error| Diagnostic::error(format!("cannot read the table: {error}")).at(Location::file(path));
     let text = crate::sources::decode(path, std::fs::read(path).map_err(unreadable)?)?;
-    read_table(&text).map_err(|error| Diagnostic::error(error.message).at(Location::of_line(path, &text, error.line)))
+    let (table, warnings) = read_csv(path, &text)?;
+    super::report(&warnings);
+    Ok(table)
 }
 
 /// Shows the parameter as a file of one line would be shown, with a mark under the mistake.

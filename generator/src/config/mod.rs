@@ -25,6 +25,8 @@ pub(crate) struct Config {
     pub src: PathBuf,
     /// The BibTeX file, and where `book.toml` names it.
     pub bibliography: Option<(PathBuf, Location)>,
+    /// Citations give authors and years, and not numbers.
+    pub cites_by_author: bool,
     /// The folder of CSV files that `{value}` knows by name.
     pub data: Option<PathBuf>,
     pub build_dir: PathBuf,

@@ -22,7 +22,7 @@ pub(crate) fn load(root: &Path, sources: &Sources) -> Result<(Config, Vec<Diagno
         let location = Location::new(&path, &text, error.span().map_or(0, |span| span.start));
         Diagnostic::error(format!("this is not valid TOML: {}", error.message().trim_end())).at(location)
     })?;
-    let file = File { path: &path, text: &text, diagnostics: Default::default() };
+    let file = File::new(&path, &text);
     let mut config = Config::default();
     let mut top = Section::root(&file, table.get_ref());
     read_book(&mut config, &mut top);
@@ -62,6 +62,11 @@ fn read_book(config: &mut Config, top: &mut Section) {
         ["authors", "author"].into_iter().flat_map(|key| [book.strings(key), top.strings(key)]).flatten().collect();
     config.id = book.string("id").unwrap_or_default();
     config.bibliography = book.string("bibliography").map(|file| (as_path(file), book.locate("bibliography")));
+    let style = book.string("citation-style");
+    config.cites_by_author = style.as_deref() == Some("author-year");
+    if style.is_some_and(|style| style != "author-year" && style != "numeric") {
+        book.report("citation-style", Diagnostic::error("`book.citation-style` must be `numeric` or `author-year`"));
+    }
     config.language =
         book.string("language").filter(|tag| !tag.is_empty()).map_or("en".into(), |tag| tag.replace('_', "-"));
     let direction = book.string("text-direction");

@@ -13,6 +13,22 @@ pub(super) struct File<'a> {
     pub path: &'a Path,
     pub text: &'a str,
     pub diagnostics: RefCell<Vec<Diagnostic>>,
+    /// The offset of each line break, so that a file of many keys is not read again for each.
+    breaks: Vec<usize>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(path: &'a Path, text: &'a str) -> Self {
+        Self { path, text, diagnostics: RefCell::default(), breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+    }
+
+    fn locate(&self, offset: usize) -> Location {
+        let above = self.breaks.partition_point(|&at| at < offset);
+        let start = self.breaks[..above].last().map_or(0, |at| at + 1);
+        let mut location = Location::new(self.path, &self.text[start..], offset - start);
+        location.line += above;
+        location
+    }
 }
 
 /// One table. It may be absent, and then has no keys.
@@ -44,7 +60,7 @@ impl<'a> Section<'a> {
     /// Where a key is written.
     pub fn locate(&self, key: &str) -> Location {
         let key = self.table.and_then(|table| table.get_key_value(key));
-        Location::new(self.file.path, self.file.text, key.map_or(0, |(key, _)| key.span().start))
+        self.file.locate(key.map_or(0, |(key, _)| key.span().start))
     }
 
     /// Reports a problem with a key.

@@ -113,7 +113,7 @@ pub(super) fn table(renderer: &mut Renderer, directive: &Directive) -> Result<()
     let number = number(renderer, directive, Series::Table);
     let body = &directive.body;
     let (caption, content) = match (directive.option("data"), directive.option("columns"), find_table(body)) {
-        (Some(file), columns, _) => (body.clone(), data_table(&*renderer.table(file, file.pos(0))?, columns)?),
+        (Some(file), columns, _) => (body.clone(), data_table(renderer.table(file, file.pos(0))?.as_ref(), columns)?),
         (None, Some(columns), _) => {
             let misplaced = Diagnostic::error("`columns` picks from a CSV file, but there is none");
             return Err(misplaced.hint("name one with `:data:`").near(columns.pos(0)));

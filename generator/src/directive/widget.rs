@@ -16,7 +16,7 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
     let table = directive.option("data").map(|file| renderer.table(file, file.pos(0))).transpose()?;
     let options: Vec<_> =
         directive.options.iter().map(|option| (option.name.to_string(), option.value.to_string())).collect();
-    let placed = Placed::new(&directive.name, &options, table.as_deref().cloned());
+    let placed = Placed::new(&directive.name, &options, table.map(|table| table.share()));
     let caption = renderer.caption(&directive.body);
     let mut placed = placed.map_err(|errors| {
         renderer.draft.problems.extend(errors.into_iter().map(|error| trace(directive, error, Diagnostic::error)));

@@ -1,5 +1,7 @@
 //! A widget directive, checked and computed.
 
+use std::sync::Arc;
+
 use super::challenge::Challenge;
 use super::options::{OptionError, Options, Settings};
 use super::prediction::Prediction;
@@ -13,7 +15,7 @@ use warpbook_model::text::suggest;
 pub(crate) struct Placed {
     pub(super) widget: &'static Widget,
     pub(super) settings: Settings,
-    pub(super) table: Option<Table>,
+    pub(super) table: Option<Arc<Table>>,
     pub(super) wide: Figure,
     pub(super) narrow: Figure,
     name: Option<String>,
@@ -43,7 +45,7 @@ impl Scope for WithGpus<'_> {
 
 impl Placed {
     /// Checks a directive and computes its figure. `table` is the file that `:data:` names.
-    pub fn new(widget: &str, options: &[(String, String)], table: Option<Table>) -> Result<Self, Vec<OptionError>> {
+    pub fn new(widget: &str, options: &[(String, String)], table: Option<Arc<Table>>) -> Result<Self, Vec<OptionError>> {
         let mut options = Options { all: options, errors: Vec::new(), warnings: Vec::new() };
         match Self::read(widget, &mut options, table) {
             Some(placed) if options.errors.is_empty() => Ok(Self { warnings: options.warnings, ..placed }),
@@ -51,7 +53,7 @@ impl Placed {
         }
     }
 
-    fn read(widget: &str, options: &mut Options, table: Option<Table>) -> Option<Self> {
+    fn read(widget: &str, options: &mut Options, table: Option<Arc<Table>>) -> Option<Self> {
         let Some(widget) = Widget::find(widget) else {
             let known: Vec<_> = super::widget_names().collect();
             options.fail("", 0, format!("unknown widget `{widget}`: {}", suggest(widget, &known)));
@@ -75,7 +77,7 @@ impl Placed {
             broken.into_iter().for_each(|why| options.refuse(why));
             return None;
         }
-        let request = Request::new(&settings).with_table(table.as_ref());
+        let request = Request::new(&settings).with_table(table.as_deref());
         let drawn = widget.draw(&request).and_then(|wide| Ok((wide, widget.draw(&request.in_room(Room::Narrow))?)));
         let (wide, narrow) = drawn.map_err(|why| options.refuse(why)).ok()?;
         let name = read_name(options);
@@ -113,7 +115,7 @@ impl Placed {
     }
 
     pub(super) fn request(&self) -> Request<'_> {
-        Request::new(&self.settings).with_table(self.table.as_ref())
+        Request::new(&self.settings).with_table(self.table.as_deref())
     }
 
     fn check_expectation(&self, options: &mut Options) {
@@ -140,7 +142,7 @@ impl Placed {
         let is_step = |name: &str| params.iter().any(|param| param.name == name && matches!(param.kind, Kind::Step(_)));
         let settings: Settings =
             self.settings.iter().filter(|setting| !is_step(&setting.0)).chain(&changes).cloned().collect();
-        match self.widget.draw(&Request::new(&settings).with_table(self.table.as_ref())) {
+        match self.widget.draw(&Request::new(&settings).with_table(self.table.as_deref())) {
             Ok(figure) => Some((changes, figure)),
             Err(why) => {
                 options.fail_in(option, text.find(&why.param).map_or(text, |at| &text[at..]), why.message);

@@ -1,6 +1,6 @@
 //! `{value}` and `{fixed}`: numbers in prose, computed from figures, tables and the table of GPUs.
 
-use super::{Placed, Table};
+use super::{Dataset, Placed};
 use crate::html::escape;
 use warpbook_model::expr::{Expr, ExprError, Scope, Value};
 use warpbook_model::gpu::Gpu;
@@ -15,7 +15,7 @@ pub(crate) struct ValueError {
 
 struct Book<'a, 'f, 't> {
     figures: &'a dyn Fn(&str) -> Option<&'f Placed>,
-    tables: &'a dyn Fn(&str) -> Option<&'t Table>,
+    tables: &'a dyn Fn(&str) -> Option<&'t Dataset>,
 }
 
 /// A value as HTML. It follows the controls of each figure for whose name `live` holds.
@@ -23,7 +23,7 @@ pub(crate) fn value_html<'f, 't>(
     source: &str,
     live: &dyn Fn(&str) -> bool,
     figures: &dyn Fn(&str) -> Option<&'f Placed>,
-    tables: &dyn Fn(&str) -> Option<&'t Table>,
+    tables: &dyn Fn(&str) -> Option<&'t Dataset>,
 ) -> Result<String, ValueError> {
     let located = |error: ExprError| ValueError { offset: error.span.start, message: error.message };
     let (book, expr) = (Book { figures, tables }, Expr::parse(source).map_err(located)?);
@@ -98,29 +98,6 @@ impl Scope for Book<'_, '_, '_> {
             )
         };
         let table = (self.tables)(&arguments[0]).ok_or_else(missing)?;
-        let pairs: Vec<&str> = arguments[leading..].iter().map(String::as_str).collect();
-        if function == "cell" {
-            return table.cell(&arguments[1], &pairs);
-        }
-        let rows = table.rows_where(&pairs)?;
-        if function == "rows" {
-            return Ok(Value::Number(rows.len() as f64));
-        }
-        let column = table.column(&arguments[1])?;
-        summarise(function, &rows.into_iter().map(|row| row[column].as_str()).collect::<Vec<_>>())
+        table.ask(function, &arguments[1..].iter().map(String::as_str).collect::<Vec<_>>())
     }
-}
-
-fn summarise(function: &str, cells: &[&str]) -> Result<Value, String> {
-    if cells.is_empty() {
-        return Err("no row of the table has these values; check the pairs".into());
-    }
-    let number =
-        |cell: &&str| Table::number(cell).ok_or_else(|| format!("the column holds `{cell}`, where a number is needed"));
-    let numbers = cells.iter().map(number).collect::<Result<Vec<_>, _>>()?.into_iter();
-    Ok(Value::Number(match function {
-        "least" => numbers.fold(f64::INFINITY, f64::min),
-        "most" => numbers.fold(f64::NEG_INFINITY, f64::max),
-        _ => numbers.sum(),
-    }))
 }

@@ -1,20 +1,21 @@
 //! Roles: `` {ref}`name` `` and its like. Each leaves a hole, as what it names may be in another chapter.
 
 use super::Renderer;
+use crate::cite::{self, Form};
 use crate::diagnostic::{Diagnostic, listed, nearest};
 use crate::draft::Hole;
 use crate::text::{Pos, Text, is_escaped};
 
 const ROLES: [&str; 5] = ["ref", "value", "fixed", "term", "cite"];
 /// Roles of MyST that we do not offer.
-const FOREIGN: [&str; 7] = ["numref", "eq", "doc", "math", "cite:p", "cite:t", "abbr"];
+const FOREIGN: [&str; 5] = ["numref", "eq", "doc", "math", "abbr"];
 
 /// The name in braces that `text` ends with, if it is a role's or may have been meant as one.
 pub(super) fn name_at_end(text: &str) -> Option<&str> {
     let inner = text.strip_suffix('}')?;
     let before = inner.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == ':');
     let name = &inner[before.len()..];
-    let is_meant = || FOREIGN.contains(&name) || (name.len() > 2 && nearest(name, ROLES).is_some());
+    let is_meant = || FOREIGN.contains(&name) || name.starts_with("cite:") || (name.len() > 2 && nearest(name, ROLES).is_some());
     (before.ends_with('{') && !is_escaped(text, before.len() - 1) && is_meant()).then_some(name)
 }
 
@@ -34,11 +35,10 @@ impl Renderer<'_> {
         let hole = match name {
             "ref" => Hole::Reference { name: target.to_owned(), words: words.map(str::to_owned), in_link, at },
             "term" => Hole::Term { term: target.to_owned(), words: words.unwrap_or(target).to_owned(), in_link, at },
-            "cite" => {
-                let keys = body.split([',', ';']).map(|key| key.trim().trim_start_matches('@').to_owned());
-                let keys: Vec<String> = keys.filter(|key| !key.is_empty() || body.len() < 2).collect();
-                self.draft.cited.extend(keys.iter().cloned());
-                Hole::Citation { keys, in_link, at }
+            _ if Form::of(name).is_some() => {
+                let works = cite::parse(body);
+                self.draft.cited.extend(works.iter().map(|work| work.key.clone()));
+                Hole::Citation { works, form: Form::of(name).unwrap_or(Form::Aside), in_link, at }
             }
             "value" | "fixed" => {
                 if let Err(problem) = self.load_tables(body) {
@@ -48,7 +48,7 @@ impl Renderer<'_> {
             }
             _ => return self.unknown_role(name, body, start),
         };
-        if name != "cite" {
+        if Form::of(name).is_none() {
             self.note_heading_text(words.unwrap_or(target));
         }
         self.out.hole(hole);

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Renderer;
-use crate::diagnostic::{Diagnostic, Location, Problem};
-use crate::figure::{self, Table};
+use crate::diagnostic::Problem;
+use crate::figure::Dataset;
 use crate::text::{Pos, Text};
 
 impl Renderer<'_> {
     /// The table that `name` means: a file relative to the chapter, or the stem of one in the book's data folder.
-    pub fn table(&mut self, name: &str, at: Pos) -> Result<Arc<Table>, Problem> {
+    pub fn table(&mut self, name: &str, at: Pos) -> Result<Arc<Dataset>, Problem> {
         if let Some(table) = self.draft.tables.get(name) {
             return Ok(Arc::clone(table));
         }
@@ -28,16 +28,15 @@ impl Renderer<'_> {
             }
             _ => beside,
         };
-        let text = self.read(&path).map_err(|diagnostic| match (extension, &self.book.config.data) {
-            (None, None) => {
+        let read = self.draft.inputs.table(self.sources, &path);
+        let (table, warnings) = read.map_err(|diagnostic| match (extension, &self.book.config.data) {
+            (None, None) if diagnostic.location.is_none() => {
                 diagnostic.hint("name a CSV file, or give a folder of them as `[data] dir` in book.toml").near(at)
             }
             _ => diagnostic.near(at),
         })?;
-        let table = figure::read_table(&text).map_err(|error| {
-            Diagnostic::error(error.message).at(Location::of_line(&path, &text, error.line)).near(at)
-        })?;
-        Ok(Arc::clone(self.draft.tables.entry(name.to_owned()).or_insert(Arc::new(table))))
+        self.draft.problems.extend(warnings.into_iter().map(|warning| warning.near(at)));
+        Ok(Arc::clone(self.draft.tables.entry(name.to_owned()).or_insert(table)))
     }
 
     /// Loads each table that an expression reads: the strings that are a function's first argument.

@@ -8,7 +8,7 @@ use super::Build;
 use crate::book::Book;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::draft::Draft;
-use crate::page::{Needs, Page};
+use crate::page::Page;
 use crate::progress::Progress;
 use crate::redirects::Redirects;
 use crate::resolve::{Addresses, Bibliography, PRINT_PAGE, Resolver};
@@ -30,13 +30,14 @@ impl Build<'_> {
     ) -> Result<(), Diagnostic> {
         let theme = Theme::load(book, &self.sources)?;
         self.diagnostics.extend(theme.warnings());
-        let mut needs = Needs::default();
+        let cited = drafts.iter().flat_map(|draft| &draft.cited).map(String::as_str).collect();
+        let bibliography = Bibliography::load(book, &cited, &self.sources, &mut self.diagnostics);
+        let mut needs = bibliography.needs();
         drafts.iter().for_each(|draft| needs.add(&draft.needs));
         for (path, content) in theme.files(book, &needs)? {
             site.files.entry(path).or_insert(content);
         }
 
-        let bibliography = Bibliography::load(book, &self.sources, &mut self.diagnostics);
         let redirects = Redirects::new(book, &mut self.diagnostics);
         let addresses = Addresses::new(book, drafts, site.files.keys().map(String::as_str), &redirects);
         self.diagnostics.extend(redirects.check(&addresses));
@@ -70,7 +71,8 @@ struct Pages<'a> {
 }
 
 impl Pages<'_> {
-    fn file(&self, page: Page) -> Result<File, Diagnostic> {
+    fn file(&self, mut page: Page) -> Result<File, Diagnostic> {
+        self.resolver.add_needs_of_references(&mut page);
         let document = self.theme.page(self.book, &page)?;
         Ok((page.path, document.into()))
     }
@@ -110,6 +112,7 @@ impl Pages<'_> {
         /// Stands for the content, which has a heading. No source file may hold a zero byte.
         const CONTENT: &str = "<h1\0>";
         let mut page = self.resolver.print_page();
+        self.resolver.add_needs_of_references(&mut page);
         let mut html = std::mem::replace(&mut page.html, CONTENT.to_owned());
         let frame = self.theme.page(self.book, &page)?;
         let Some((before, after)) = frame.split_once(CONTENT).filter(|(_, after)| !after.contains('\0')) else {

@@ -6,19 +6,23 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Bibliography, Filler};
-use crate::diagnostic::Diagnostic;
+use super::bibliography::Work;
+use super::{Bibliography, Filler, Resolver};
+use crate::book::Book;
+use crate::cite::{Cite, Form};
+use crate::diagnostic::{Diagnostic, neighbours};
 use crate::draft::Draft;
 use crate::html::escape;
 use crate::markdown::error_mark;
+use crate::page::{Page, PageKind};
 use crate::text::Pos;
 
 pub(super) struct Citations<'a> {
     bibliography: &'a Bibliography,
     /// For each chapter, the chapter that lists what it cites.
     homes: Vec<usize>,
-    /// For each chapter, the keys that it lists, in order.
-    keys: Vec<Vec<&'a str>>,
+    /// For each chapter, the works that it lists, in order, each with its key.
+    lists: Vec<Vec<(&'a str, &'a Work)>>,
     /// The number of each key in a chapter's list.
     numbers: HashMap<(usize, &'a str), usize>,
 }
@@ -28,75 +32,119 @@ fn id_of(key: &str) -> String {
 }
 
 impl<'a> Citations<'a> {
-    pub fn new(drafts: &'a [Arc<Draft>], bibliography: &'a Bibliography) -> Self {
+    pub fn new(book: &Book, drafts: &'a [Arc<Draft>], bibliography: &'a Bibliography) -> Self {
         let shared = drafts.iter().position(|draft| draft.has_bibliography && draft.cited.is_empty());
         let home =
             |(chapter, draft): (usize, &Arc<Draft>)| shared.filter(|_| !draft.has_bibliography).unwrap_or(chapter);
         let homes: Vec<usize> = drafts.iter().enumerate().map(home).collect();
-        let (mut keys, mut numbers) = (vec![Vec::new(); drafts.len()], HashMap::new());
+        let (mut lists, mut numbers) = (vec![Vec::new(); drafts.len()], HashMap::new());
         for (draft, &home) in drafts.iter().zip(&homes) {
-            for key in draft.cited.iter().map(String::as_str).filter(|&key| bibliography.works.contains_key(key)) {
+            for (key, work) in draft.cited.iter().filter_map(|key| Some((key.as_str(), bibliography.work(key)?))) {
                 numbers.entry((home, key)).or_insert_with(|| {
-                    keys[home].push(key);
-                    keys[home].len()
+                    lists[home].push((key, work));
+                    lists[home].len()
                 });
             }
         }
-        Self { bibliography, homes, keys, numbers }
+        if book.config.cites_by_author {
+            lists.iter_mut().for_each(|list| list.sort_by_key(|&(_, work)| (&work.order, work.date())));
+        }
+        Self { bibliography, homes, lists, numbers }
     }
 
     /// The ids in a chapter's list.
     pub fn ids(&self, chapter: usize) -> impl Iterator<Item = String> {
-        self.keys[chapter].iter().map(|key| id_of(key))
+        self.lists[chapter].iter().map(|(key, _)| id_of(key))
     }
 
     /// Whether `id` is in a chapter's list.
     pub fn lists(&self, chapter: usize, id: &str) -> bool {
-        self.ids(chapter).any(|listed| listed == id)
+        id.strip_prefix("cite-").is_some_and(|key| self.numbers.contains_key(&(chapter, key)))
+    }
+}
+
+impl Resolver<'_> {
+    /// Adds to a page's needs those of the works that it lists, whose titles may hold maths.
+    pub fn add_needs_of_references(&self, page: &mut Page) {
+        let lists = &self.citations.lists;
+        let listed = match page.kind {
+            PageKind::Chapter(chapter) => &lists[chapter..=chapter],
+            PageKind::NotFound => &lists[self.book.chapters.len()..],
+            _ => lists,
+        };
+        listed.iter().flatten().for_each(|(_, work)| page.needs.add(&work.needs));
     }
 }
 
 impl Filler<'_> {
-    pub(super) fn citation(&mut self, keys: &[String], in_link: bool, at: Pos, out: &mut String) {
-        let citations = &self.resolver.citations;
-        let home = citations.homes[self.chapter];
+    pub(super) fn citation(&mut self, works: &[Cite], form: Form, in_link: bool, at: Pos, out: &mut String) {
+        let by_author = self.resolver.book.config.cites_by_author;
         let mut cited = Vec::new();
-        for key in keys {
-            cited.push(match citations.numbers.get(&(home, key.as_str())) {
-                Some(number) if in_link => number.to_string(),
-                Some(number) => format!("<a href=\"{}\">{number}</a>", self.href(home, &id_of(key))),
-                None => {
-                    self.problems.extend(self.unknown_key(key).map(|unknown| unknown.near(at)));
-                    error_mark("span", key)
-                }
-            });
+        for cite in works {
+            cited.push(self.cited(cite, form, in_link).unwrap_or_else(|| {
+                self.problems.extend(self.unknown_key(&cite.key).map(|unknown| unknown.near(at)));
+                error_mark("span", &cite.key)
+            }));
         }
-        out.push_str(&format!("<span class=\"citation\">[{}]</span>", cited.join(", ")));
+        let has_commas = by_author || works.iter().any(|cite| !cite.after.is_empty());
+        let cited = cited.join(if has_commas && form == Form::Aside { "; " } else { ", " });
+        let cited = if form == Form::Aside { self.bracketed(&cited) } else { cited };
+        out.push_str(&format!("<span class=\"citation\">{cited}</span>"));
+    }
+
+    fn bracketed(&self, html: &str) -> String {
+        if self.resolver.book.config.cites_by_author { format!("({html})") } else { format!("[{html}]") }
+    }
+
+    /// One work of a citation, with its notes.
+    fn cited(&self, cite: &Cite, form: Form, in_link: bool) -> Option<String> {
+        let citations = &self.resolver.citations;
+        let (home, by_author) = (citations.homes[self.chapter], self.resolver.book.config.cites_by_author);
+        let (work, number) = (citations.bibliography.work(&cite.key)?, citations.numbers.get(&(home, &cite.key))?);
+        let mark = match form {
+            Form::Author => work.name.clone(),
+            Form::Aside if by_author => format!("{}, {}", work.name, work.date()),
+            Form::InText | Form::Year if by_author => work.date(),
+            Form::Year => work.year().to_owned(),
+            Form::Aside | Form::InText => number.to_string(),
+        };
+        let href = self.href(home, &id_of(&cite.key));
+        let mut html = if in_link { mark } else { format!("<a href=\"{href}\">{mark}</a>") };
+        if !cite.before.is_empty() {
+            html = format!("{} {html}", escape(&cite.before));
+        }
+        if !cite.after.is_empty() {
+            html = format!("{html}, {}", escape(&cite.after));
+        }
+        Some(if form == Form::InText { format!("{} {}", work.name, self.bracketed(&html)) } else { html })
     }
 
     fn unknown_key(&self, key: &str) -> Option<Diagnostic> {
         let bibliography = self.resolver.citations.bibliography;
         let unknown = match &self.resolver.book.config.bibliography {
-            _ if bibliography.is_broken => return None,
+            _ if bibliography.is_broken || bibliography.works.contains_key(key) => return None,
             Some((file, _)) => Diagnostic::error(format!("`{}` has no entry `{key}`", file.display())).hint("add one"),
             None => Diagnostic::error(format!("`{key}` is cited, but the book has no bibliography"))
                 .hint("name a BibTeX file in book.toml, as `bibliography = \"references.bib\"` under `[book]`"),
         };
-        Some(unknown.suggest(key, bibliography.works.keys().map(String::as_str).filter(|_| self.has_room())))
+        Some(unknown.suggest(key, neighbours(&bibliography.works, key).filter(|_| self.has_room())))
     }
 
     /// Writes the chapter's list, if it has one.
     pub(super) fn references(&self, has_title: bool, out: &mut String) {
-        let Citations { bibliography, keys, .. } = &self.resolver.citations;
-        if keys[self.chapter].is_empty() {
+        let list = &self.resolver.citations.lists[self.chapter];
+        if list.is_empty() {
             return;
         }
-        out.push_str("<div class=\"references\">");
-        out.push_str(if has_title { "<p class=\"references-title\">References</p><ol>\n" } else { "<ol>\n" });
-        for (index, &key) in keys[self.chapter].iter().enumerate() {
+        let by_author = self.resolver.book.config.cites_by_author;
+        let element = if by_author { "ul" } else { "ol" };
+        let title = if has_title { "<p class=\"references-title\">References</p>" } else { "" };
+        out.push_str(&format!("<div class=\"references\">{title}<{element}>\n"));
+        for (number, (key, work)) in (1..).zip(list) {
             let id = escape(self.id(self.chapter, &id_of(key)));
-            out.push_str(&format!("<li id=\"{id}\" value=\"{}\">{}</li>\n", index + 1, bibliography.works[key]));
+            let value = if by_author { String::new() } else { format!(" value=\"{number}\"") };
+            out.push_str(&format!("<li id=\"{id}\"{value}>{}</li>\n", work.reference(by_author)));
         }
-        out.push_str("</ol></div>\n");
+        out.push_str(&format!("</{element}></div>\n"));
     }
 }

@@ -175,7 +175,7 @@ impl Filler<'_> {
             return true;
         }
         let page = &addresses.drafts[chapter].chapter;
-        let has_moved = || addresses.moved_fragments(&page.path, "").iter().any(|(old, _)| old == id);
+        let has_moved = || addresses.redirects.has_moved(&page.path, id);
         if id != "top" && !id.contains(":~:") && !has_moved() && !self.resolver.citations.lists(chapter, id) {
             let dead = Diagnostic::warning(format!("`{}` has no heading or anchor `#{id}`", page.source));
             let ids = addresses.ids(chapter).iter().map(String::as_str).filter(|_| self.has_room());

@@ -1,7 +1,6 @@
 //! Fills the holes in drafts, now that the whole book is known: links, references, values, terms and citations.
 
 mod bibliography;
-mod bibtex;
 mod citations;
 mod course;
 mod exercises;
@@ -57,7 +56,7 @@ impl<'a> Resolver<'a> {
         bibliography: &'a Bibliography,
     ) -> (Self, Vec<Diagnostic>) {
         let (names, diagnostics) = Names::gather(drafts);
-        (Self { book, drafts, addresses, names, citations: Citations::new(drafts, bibliography) }, diagnostics)
+        (Self { book, drafts, addresses, names, citations: Citations::new(book, drafts, bibliography) }, diagnostics)
     }
 
     fn filler(&'a self, chapter: usize, kind: PageKind, path: &'a str) -> Filler<'a> {
@@ -133,7 +132,7 @@ impl<'a> Filler<'a> {
             Hole::Term { term, words, in_link, at } => {
                 self.term(term, words, *in_link, out).map_err(|fault| (fault.near(*at), words.as_str()))?;
             }
-            Hole::Citation { keys, in_link, at } => self.citation(keys, *in_link, *at, out),
+            Hole::Citation { works, form, in_link, at } => self.citation(works, *form, *in_link, *at, out),
             Hole::Value { source, is_live, at } => self.value(source, *is_live, *at, out),
             Hole::Bibliography => self.references(false, out),
             Hole::Course => self.course(out),

@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use std::sync::{Arc, OnceLock};
 
 use super::Filler;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, neighbours};
 use crate::draft::{Draft, Label, Term, term_key};
 use crate::figure;
 use crate::html::{escape, push_escaped};
@@ -16,6 +16,9 @@ use crate::text::Pos;
 
 /// How much of a definition is shown beside its term.
 const DEFINITION_BYTES: usize = 600;
+
+/// How many searches for the nearest name a book's chapters share between them.
+const SUGGESTIONS: usize = 3_000;
 
 /// Each with the chapter that defines it.
 #[derive(Default)]
@@ -86,7 +89,8 @@ fn first_use<'a, T: Copy>(map: &mut BTreeMap<&'a str, T>, key: &'a str, value: T
 impl Filler<'_> {
     /// Whether a problem found now could still be shown, and so is worth a search for the nearest name.
     pub(super) fn has_room(&self) -> bool {
-        self.kind != PageKind::Print && self.problems.len() <= crate::limits::DIAGNOSTICS
+        let share = (SUGGESTIONS / self.resolver.drafts.len()).clamp(2, crate::limits::DIAGNOSTICS);
+        self.kind != PageKind::Print && self.problems.len() <= share
     }
 
     pub(super) fn reference(
@@ -100,7 +104,7 @@ impl Filler<'_> {
         let &(chapter, label) = labels.get(name).ok_or_else(|| {
             Diagnostic::error(format!("nothing is named `{name}`"))
                 .hint(format!("give a figure, table or equation `:name: {name}`"))
-                .suggest(name, labels.keys().copied().filter(|_| self.has_room()))
+                .suggest(name, neighbours(labels, name).filter(|_| self.has_room()))
         })?;
         let words = escape(words.unwrap_or(&label.title));
         let href = self.href(chapter, self.resolver.drafts[chapter].anchors.id(label.anchor));
@@ -115,7 +119,7 @@ impl Filler<'_> {
             terms.get(key.as_str()).or_else(|| singular("s")).or_else(|| singular("es")).ok_or_else(|| {
                 Diagnostic::warning(format!("no glossary defines `{term}`"))
                     .hint("add it to a `{glossary}`, or write ``{term}`words <term>` ``")
-                    .suggest(&key, terms.keys().copied().filter(|_| self.has_room()))
+                    .suggest(&key, neighbours(terms, &key).filter(|_| self.has_room()))
             })?;
         if in_link || self.is_plain {
             push_escaped(out, words);
@@ -148,7 +152,7 @@ impl Filler<'_> {
                 let owner = source.get(error.offset..).and_then(|rest| rest.split_once('.')).map(|(owner, _)| owner);
                 let mut fault = Diagnostic::error(error.message);
                 if let Some(owner) = owner.filter(|owner| !labels.contains_key(owner) && self.has_room()) {
-                    fault = fault.suggest(owner, labels.keys().copied());
+                    fault = fault.suggest(owner, neighbours(labels, owner));
                 }
                 self.problems.extend((!uses_broken.get()).then(|| fault.near(at + error.offset)));
             }

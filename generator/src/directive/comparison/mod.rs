@@ -14,7 +14,7 @@ use super::Directive;
 use super::formula::Formula;
 use super::numbered::{Column, Series, choose_columns, number, text_table, write_table};
 use crate::diagnostic::{Diagnostic, Problem};
-use crate::figure::Table;
+use crate::figure::{Dataset, Table};
 use crate::markdown::Renderer;
 use crate::text::{Text, is_blank};
 
@@ -43,7 +43,7 @@ pub(super) fn comparison(renderer: &mut Renderer, directive: &Directive) -> Resu
             let taken = Diagnostic::error(format!("this chapter already has a table named `{}`", &**name));
             return Err(taken.hint("give the comparison another name").near(name.pos(0)));
         }
-        renderer.draft.tables.insert(name.to_string(), Arc::new(results(&table, &cases)));
+        renderer.draft.tables.insert(name.to_string(), Arc::new(Dataset::new(results(&table, &cases))));
     }
     if let Some((columns, number)) = shown {
         let content = text_table(&shown_columns(&table, &cases, columns, tolerance)?);

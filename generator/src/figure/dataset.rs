@@ -1,0 +1,135 @@
+//! A table that a book's expressions can ask many questions of, without a search of its rows for each.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use warpbook_model::expr::Value;
+
+use super::Table;
+
+/// The form in which two cells are equal if [`Table::matches`] says so.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Number(u64),
+    Text(String),
+}
+
+impl Key {
+    fn of(cell: &str) -> Self {
+        // Adding zero makes a negative zero positive.
+        Table::number(cell).map_or_else(|| Self::Text(cell.to_ascii_lowercase()), |n| Self::Number((n + 0.0).to_bits()))
+    }
+}
+
+/// The rows that hold each value of a column.
+type Index = HashMap<Key, Vec<u32>>;
+
+/// A table, with indexes that are made when they are first needed.
+pub(crate) struct Dataset {
+    table: Arc<Table>,
+    columns: OnceLock<HashMap<String, usize>>,
+    indexes: Mutex<HashMap<usize, Arc<OnceLock<Index>>>>,
+    /// The answer to each question so far, by its function and arguments.
+    answers: Mutex<HashMap<Vec<String>, Result<Value, String>>>,
+}
+
+impl Deref for Dataset {
+    type Target = Table;
+
+    fn deref(&self) -> &Table {
+        &self.table
+    }
+}
+
+impl Dataset {
+    pub fn new(table: Table) -> Self {
+        Self { table: Arc::new(table), columns: OnceLock::new(), indexes: Mutex::default(), answers: Mutex::default() }
+    }
+
+    /// The table, for a figure to keep.
+    pub fn share(&self) -> Arc<Table> {
+        Arc::clone(&self.table)
+    }
+
+    /// What `rows`, `cell`, `sum`, `least` or `most` gives. `arguments` are those after the table's name.
+    pub(super) fn ask(&self, function: &str, arguments: &[&str]) -> Result<Value, String> {
+        let question: Vec<String> = [function].iter().chain(arguments).map(|&word| word.to_owned()).collect();
+        let answers = || self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(answer) = answers().get(&question) {
+            return answer.clone();
+        }
+        let answer = self.answer(function, arguments);
+        answers().insert(question, answer.clone());
+        answer
+    }
+
+    fn answer(&self, function: &str, arguments: &[&str]) -> Result<Value, String> {
+        let Some((column, pairs)) = arguments.split_first().filter(|_| function != "rows") else {
+            return Ok(Value::Number(self.picked(arguments)?.len() as f64));
+        };
+        let column = self.position(column)?;
+        let cells: Vec<&str> = self.picked(pairs)?.into_iter().map(|row| row[column].as_str()).collect();
+        let number = |cell: &&str| {
+            Table::number(cell).ok_or_else(|| format!("the column holds `{cell}`, where a number is needed"))
+        };
+        let numbers = || cells.iter().map(number).collect::<Result<Vec<_>, _>>().map(Vec::into_iter);
+        match (function, cells.as_slice()) {
+            (_, []) => Err("no row of the table has these values; check the pairs".into()),
+            ("cell", [""]) => Err("that cell is empty; fill it in, or pick another row".into()),
+            ("cell", [cell]) => Ok(number(cell).map_or_else(|_| Value::Text((*cell).to_owned()), Value::Number)),
+            ("cell", _) => Err(format!("{} rows have these values; add a column and a value that pick one", cells.len())),
+            ("least", _) => Ok(Value::Number(numbers()?.fold(f64::INFINITY, f64::min))),
+            ("most", _) => Ok(Value::Number(numbers()?.fold(f64::NEG_INFINITY, f64::max))),
+            _ => Ok(Value::Number(numbers()?.sum())),
+        }
+    }
+
+    fn position(&self, name: &str) -> Result<usize, String> {
+        let columns = self.columns.get_or_init(|| {
+            self.table.columns.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)).collect()
+        });
+        columns.get(name).map_or_else(|| self.table.column(name), |&at| Ok(at))
+    }
+
+    /// The rows in which each of the named columns holds the value that follows it in `pairs`.
+    fn picked(&self, pairs: &[&str]) -> Result<Vec<&Vec<String>>, String> {
+        let mut conditions = Vec::new();
+        for &[name, wanted] in pairs.as_chunks().0 {
+            let column = self.position(name)?;
+            let index = Arc::clone(self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(column).or_default());
+            conditions.push((column, wanted, index));
+        }
+        let holders = conditions.iter().map(|(column, wanted, index)| {
+            index.get_or_init(|| self.index(*column)).get(&Key::of(wanted)).map_or(&[][..], Vec::as_slice)
+        });
+        let Some(fewest) = holders.min_by_key(|rows| rows.len()) else { return Ok(self.rows.iter().collect()) };
+        let meets_all =
+            |row: &&Vec<String>| conditions.iter().all(|(column, wanted, _)| Table::matches(&row[*column], wanted));
+        Ok(fewest.iter().map(|&row| &self.rows[row as usize]).filter(meets_all).collect())
+    }
+
+    fn index(&self, column: usize) -> Index {
+        let mut index = Index::new();
+        for (at, row) in (0..).zip(&self.rows) {
+            index.entry(Key::of(&row[column])).or_insert_with(|| Vec::with_capacity(1)).push(at);
+        }
+        index
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_picks_the_rows_that_a_search_would() {
+        let values = ["1", "1.0", "-0", "0", "a", "A", "", "1e3", "1000"];
+        let pairs = || values.into_iter().flat_map(|x| values.map(|y| [x, y]));
+        let rows = pairs().map(|pair| pair.map(String::from).into()).collect();
+        let data = Dataset::new(Table { columns: vec!["x".into(), "Y z".into()], rows });
+        for [x, y] in pairs().chain([["2", "a"]]) {
+            assert_eq!(data.picked(&["x", x, "y_z", y]), data.rows_where(&["x", x, "y_z", y]));
+        }
+    }
+}

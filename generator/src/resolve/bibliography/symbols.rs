@@ -1,0 +1,141 @@
+//! What LaTeX's text commands stand for.
+
+/// The combining character of an accent such as `\"`.
+pub(super) fn accent(name: &str) -> Option<char> {
+    Some(match name {
+        "`" => '\u{300}',
+        "'" => '\u{301}',
+        "^" => '\u{302}',
+        "~" => '\u{303}',
+        "=" => '\u{304}',
+        "u" => '\u{306}',
+        "." => '\u{307}',
+        "\"" => '\u{308}',
+        "h" => '\u{309}',
+        "r" => '\u{30a}',
+        "H" => '\u{30b}',
+        "v" => '\u{30c}',
+        "d" => '\u{323}',
+        "textcommabelow" => '\u{326}',
+        "c" => '\u{327}',
+        "k" => '\u{328}',
+        "b" => '\u{331}',
+        "t" => '\u{361}',
+        _ => return None,
+    })
+}
+
+/// The element for a command that styles its argument; empty where the argument is shown plain.
+pub(super) fn style(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "emph" | "mkbibemph" => "em",
+        "textit" | "textsl" | "mkbibitalic" => "i",
+        "textbf" | "mkbibbold" => "b",
+        "texttt" => "code",
+        "underline" => "u",
+        "textsuperscript" | "mkbibsuperscript" => "sup",
+        "textsubscript" => "sub",
+        "textsc" | "textrm" | "textsf" | "textup" | "textmd" | "textnormal" | "text" | "mbox" | "hbox"
+        | "NoCaseChange" | "natexlab" => "",
+        _ => return None,
+    })
+}
+
+/// The same for a command that styles the rest of its group, such as `\em`.
+pub(super) fn switch(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "em" => "em",
+        "it" | "sl" | "itshape" | "slshape" => "i",
+        "bf" | "bfseries" => "b",
+        "tt" | "ttfamily" => "code",
+        _ => return None,
+    })
+}
+
+/// The text of a command that takes no argument.
+pub(super) fn symbol(name: &str) -> Option<&str> {
+    Some(match name {
+        "&" | "%" | "$" | "#" | "_" | "{" | "}" | "TeX" | "LaTeX" | "BibTeX" => name,
+        "-" | "/" | "@" | "!" | "relax" | "protect" | "allowbreak" | "unskip" | "xspace" | "sc" | "scshape" | "rm"
+        | "sf" | "upshape" | "normalfont" | "small" | "footnotesize" => "",
+        " " | "\\" | ";" | ":" | "space" | "quad" | "qquad" | "newblock" | "newline" | "par" | "linebreak" => " ",
+        "," | "thinspace" => "\u{202f}",
+        "nobreakspace" => "\u{a0}",
+        "aa" => "å",
+        "AA" => "Å",
+        "ae" => "æ",
+        "AE" => "Æ",
+        "oe" => "œ",
+        "OE" => "Œ",
+        "o" => "ø",
+        "O" => "Ø",
+        "l" => "ł",
+        "L" => "Ł",
+        "ss" => "ß",
+        "i" => "ı",
+        "j" => "ȷ",
+        "dh" => "ð",
+        "DH" => "Ð",
+        "dj" => "đ",
+        "DJ" => "Đ",
+        "th" => "þ",
+        "TH" => "Þ",
+        "ng" => "ŋ",
+        "NG" => "Ŋ",
+        "S" | "textsection" => "§",
+        "P" | "textparagraph" => "¶",
+        "dag" | "textdagger" => "†",
+        "ddag" | "textdaggerdbl" => "‡",
+        "dots" | "ldots" | "textellipsis" => "…",
+        "copyright" | "textcopyright" => "©",
+        "pounds" | "textsterling" => "£",
+        "euro" | "texteuro" => "€",
+        "slash" | "textfractionsolidus" => "/",
+        "hyphen" => "-",
+        "guillemotleft" | "guillemetleft" => "«",
+        "guillemotright" | "guillemetright" => "»",
+        "quotedblbase" | "glqq" => "„",
+        "textquotedblleft" | "grqq" => "“",
+        "textquotedblright" => "”",
+        "textquoteleft" | "lq" => "‘",
+        "textquoteright" | "rq" => "’",
+        "textquotesingle" => "'",
+        "textquotedbl" => "\"",
+        "textendash" => "–",
+        "textemdash" => "—",
+        "textless" => "<",
+        "textgreater" => ">",
+        "textbar" => "|",
+        "textbackslash" => "\\",
+        "textbraceleft" | "lbrace" => "{",
+        "textbraceright" | "rbrace" => "}",
+        "textasciitilde" | "texttildelow" => "~",
+        "textasciicircum" => "^",
+        "textasciigrave" => "`",
+        "textasciiacute" => "´",
+        "textasteriskcentered" => "*",
+        "textunderscore" => "_",
+        "textdollar" => "$",
+        "textampersand" => "&",
+        "textpercent" => "%",
+        "textregistered" => "®",
+        "texttrademark" => "™",
+        "textdegree" => "°",
+        "texttimes" => "×",
+        "textdiv" => "÷",
+        "textpm" => "±",
+        "textminus" => "−",
+        "textmu" => "µ",
+        "textbullet" => "•",
+        "textperiodcentered" => "·",
+        "textexclamdown" => "¡",
+        "textquestiondown" => "¿",
+        "textonehalf" => "½",
+        "texttwosuperior" => "²",
+        "textthreesuperior" => "³",
+        "textnumero" => "№",
+        "textyen" => "¥",
+        "textcent" => "¢",
+        _ => return None,
+    })
+}
