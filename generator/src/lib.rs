@@ -20,6 +20,7 @@ mod maths;
 mod output;
 mod page;
 mod pipeline;
+mod preprocess;
 mod progress;
 mod publish;
 mod redirects;

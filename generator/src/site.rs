@@ -48,6 +48,8 @@ pub(crate) struct Site {
     pub files: BTreeMap<String, Content>,
     /// The folder that the site is meant for; absolute.
     pub folder: PathBuf,
+    /// That folder lies among the book's sources, or holds some of them.
+    pub is_among_sources: bool,
     /// How many chapters it has.
     pub pages: usize,
     /// How many numbered figures they hold.

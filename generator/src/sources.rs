@@ -37,7 +37,8 @@ impl<T: Clone> Shared<T> {
     }
 
     fn get(&self, path: &Path, make: impl FnOnce() -> T) -> T {
-        let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_default());
+        let slot =
+            Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_default());
         slot.get_or_init(make).clone()
     }
 }
@@ -58,6 +59,12 @@ impl Sources {
     /// Whether a path was read or looked for.
     pub fn has_read(&self, path: &Path) -> bool {
         self.read.lock().unwrap_or_else(PoisonError::into_inner).contains(path)
+    }
+
+    /// Whether a file in `folder`, at any depth, was read.
+    pub fn has_read_inside(&self, folder: &Path) -> bool {
+        let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        read.range(folder.to_owned()..).take_while(|path| path.starts_with(folder)).any(|path| path.is_file())
     }
 
     /// Notes that the site depends on a file or folder, whether or not it exists.

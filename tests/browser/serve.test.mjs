@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -107,4 +107,43 @@ test("it serves the site and nothing else", async (t) => {
   assert.equal((await book.request("/", { host: "elsewhere.example" })).status, 403);
   assert.equal((await book.request("/part")).headers.location, "/part/");
   assert.match((await book.request("/assets/warpbook.css")).headers["content-type"], /^text\/css/);
+});
+
+test("watching goes on after the book's folder has gone for a while", async (t) => {
+  const book = await serve(t, { "one.md": "# One\n\nFirst." });
+  const page = await visit(t, book, "http", "one.html");
+  cpSync(book.folder, `${book.folder}.kept`, { recursive: true });
+  rmSync(book.folder, { recursive: true });
+  await page.getByRole("alert").filter({ hasText: "there is no book" }).waitFor();
+  renameSync(`${book.folder}.kept`, book.folder);
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  book.save("src/one.md", "# One\n\nSecond.");
+  await page.getByText("Second.").waitFor();
+});
+
+test("a file is sent in the range that is asked for", async (t) => {
+  const film = "0123456789".repeat(100_000);
+  const book = await serve(t, { "one.md": "# One" }, { "src/film.mp4": film });
+  const part = await book.request("/film.mp4", { range: "bytes=262140-600003" });
+  assert.deepEqual([part.status, part.headers["content-range"]], [206, "bytes 262140-600003/1000000"]);
+  assert.ok(part.text === film.slice(262_140, 600_004));
+  assert.ok((await book.request("/film.mp4")).text === film);
+  assert.equal((await book.request("/film.mp4", { range: "bytes=1000000-" })).status, 416);
+});
+
+test("only a save that changes the site reloads the page", async (t) => {
+  const book = await serve(t, { "one.md": "# One" }, { "src/note.txt": "a" });
+  const page = await visit(t, book, "http", "one.html");
+  const version = async () => (await book.request("/one.html")).text.match(/data-version="(\d+)"/)[1];
+  const first = await version();
+  // The error that comes and goes shows that the server has built again.
+  book.save("src/one.md", "{{#include none}}");
+  await page.getByRole("alert").waitFor();
+  book.save("src/note.txt", "a");
+  book.save("src/one.md", "# One");
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  assert.equal(await version(), first);
+  const reloaded = page.waitForEvent("load");
+  book.save("src/note.txt", "b");
+  await reloaded;
 });

@@ -1,14 +1,15 @@
 //! `warpbook build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use super::{BookArguments, count};
-use crate::diagnostic::shown;
+use crate::diagnostic::{Diagnostic, shown};
 use crate::output;
 use crate::pipeline::{self, Cache, Options};
 use crate::publish::archive;
+use crate::site::Site;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,24 +24,41 @@ pub(super) struct Arguments {
     /// Also pack the site into a zip file, as an offline copy
     #[arg(long, value_name = "FILE")]
     zip: Option<PathBuf>,
+    /// The address or path at which the site is served [default: the book's site-url]
+    #[arg(long, value_name = "URL")]
+    site_url: Option<String>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> ExitCode {
     let start = Instant::now();
-    let options =
-        Options { output: arguments.dest_dir.clone(), keep_going: arguments.keep_going, ..arguments.book.options() };
+    let options = Options {
+        output: arguments.dest_dir.clone(),
+        keep_going: arguments.keep_going,
+        site_url: arguments.site_url.clone(),
+        ..arguments.book.options()
+    };
     let outcome = pipeline::build(&options, &mut Cache::default());
     super::report(&outcome.diagnostics);
     let Some(site) = outcome.site else {
         super::warn(&format!("Found {}; nothing was written.", super::tally(&outcome.diagnostics)));
         return ExitCode::FAILURE;
     };
-    let zip = arguments.zip.as_deref();
-    let written = zip.map_or(Ok(()), archive::check).and_then(|()| output::write(&site));
-    if let Err(diagnostic) = written.and_then(|()| zip.map_or(Ok(()), |zip| archive::write(&site, zip))) {
+    if let Err(diagnostic) = write(&site, arguments.zip.as_deref()) {
         return super::fail(&diagnostic);
     }
     let (pages, figures) = (count(site.pages, "page"), count(site.figures, "figure"));
     let (seconds, index) = (start.elapsed().as_secs_f64(), shown(&site.folder.join("index.html")));
     super::print(&format!("Built {pages} and {figures} in {seconds:.2} s. Open {index}\n"))
+}
+
+fn write(site: &Site, zip: Option<&Path>) -> Result<(), Diagnostic> {
+    let Some(zip) = zip else { return output::write(site) };
+    archive::check(zip)?;
+    if site.files.values().any(archive::is_copy_of(zip)) {
+        // The site offers its own archive, which must be the new one.
+        output::check_folder(site)?;
+        archive::write(site, zip).and_then(|()| output::write(site))
+    } else {
+        output::write(site).and_then(|()| archive::write(site, zip))
+    }
 }

@@ -15,7 +15,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> ExitCode {
     let options = Options { find_unlisted: true, ..arguments.book.options() };
     let mut outcome = pipeline::build(&options, &mut Cache::default());
-    outcome.diagnostics.extend(outcome.site.as_ref().and_then(|site| output::check_folder(&site.folder).err()));
+    outcome.diagnostics.extend(outcome.site.as_ref().and_then(|site| output::check_folder(site).err()));
     super::report(&outcome.diagnostics);
     let Some(site) = outcome.site.filter(|_| outcome.diagnostics.is_empty()) else {
         super::warn(&format!("Found {}.", super::tally(&outcome.diagnostics)));

@@ -7,6 +7,7 @@ mod eval;
 mod grade;
 mod init;
 mod lab;
+mod pdf;
 mod serve;
 mod widgets;
 
@@ -37,6 +38,8 @@ enum Command {
     Init(init::Arguments),
     /// Preview a book on this machine, and reload it on each save
     Serve(serve::Arguments),
+    /// Print a book to a PDF, through an installed Chrome or Chromium
+    Pdf(pdf::Arguments),
     /// Print a shell's completion script
     Completions(completions::Arguments),
     /// Run a GPU kernel without a GPU, and count what a profiler would
@@ -58,6 +61,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Init(arguments) => init::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Pdf(arguments) => pdf::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         Command::Lab(arguments) => lab::run(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
@@ -74,6 +78,9 @@ struct BookArguments {
     /// Let includes and symbolic links reach outside the book's folder and its git repository
     #[arg(long)]
     allow_outside: bool,
+    /// Run the programs that the book names as preprocessors, as mdBook does; only for a book that you trust
+    #[arg(long)]
+    run_preprocessors: bool,
 }
 
 impl BookArguments {
@@ -82,7 +89,12 @@ impl BookArguments {
         let is_bare_book = || Path::new("src/SUMMARY.md").exists() && !Path::new("book/book.toml").exists();
         let default = || PathBuf::from(if Path::new("book.toml").exists() || is_bare_book() { "." } else { "book" });
         let root = self.dir.clone().unwrap_or_else(default);
-        Options { root, allow_outside: self.allow_outside, ..Options::default() }
+        Options {
+            root,
+            allow_outside: self.allow_outside,
+            run_preprocessors: self.run_preprocessors,
+            ..Options::default()
+        }
     }
 }
 

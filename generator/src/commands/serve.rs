@@ -29,8 +29,9 @@ pub(super) fn run(arguments: &Arguments) -> ExitCode {
 }
 
 fn serve(arguments: &Arguments) -> Result<(), Diagnostic> {
-    let options = Options { keep_going: arguments.keep_going, site_url: Some("/".into()), ..arguments.book.options() };
-    pipeline::find_root(&options.root)?;
+    let options = Options { keep_going: arguments.keep_going, is_preview: true, ..arguments.book.options() };
+    // A relative path would lead nowhere once a checkout had replaced the working directory.
+    let options = Options { root: pipeline::find_root(&options.root)?, ..options };
     let ports = arguments.port.map_or_else(|| DEFAULT_PORTS.collect(), |port| vec![port]);
     let addresses: Vec<_> = ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();
     let refused = |error| {

@@ -32,15 +32,6 @@ pub(super) const SEARCH: &[&str] = &[
     "chapter",
 ];
 
-/// Warns of each preprocessor that is not built in.
-pub(super) fn preprocessors(section: &Section) {
-    for name in section.keys().into_iter().filter(|name| !["links", "index"].contains(name)) {
-        let warning = Diagnostic::warning(format!("the preprocessor `{name}` is not run"));
-        section
-            .report(name, warning.hint("warpbook never runs other programs; what it would change is shown as written"));
-    }
-}
-
 /// Warns of each output format besides HTML.
 pub(super) fn renderers(section: &Section) {
     for name in section.keys().into_iter().filter(|&name| name != "html") {

@@ -1,13 +1,15 @@
 //! The settings of `book.toml`.
 
 mod mdbook;
+mod preprocessors;
 mod read;
 mod section;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub(crate) use self::read::load;
+pub(crate) use self::preprocessors::{Preprocessing, Preprocessor, Step};
+pub(crate) use self::read::{load, read_address};
 use crate::diagnostic::Location;
 
 /// A book's settings, with defaults filled in. Paths are relative to the book's folder.
@@ -62,6 +64,7 @@ pub(crate) struct Config {
     /// By language, the prefix that hides a line of a listing.
     pub hidelines: BTreeMap<String, String>,
     pub redirects: Vec<Redirect>,
+    pub preprocessing: Preprocessing,
 }
 
 /// An old address, and the one that replaces it.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 use super::section::{File, Section};
-use super::{Config, Redirect, mdbook};
+use super::{Config, Redirect, mdbook, preprocessors};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::html;
 use crate::sources::Sources;
@@ -14,7 +14,8 @@ use crate::sources::Sources;
 const RIGHT_TO_LEFT: [&str; 11] = ["ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"];
 
 /// The settings of the book in `root`, and what is wrong with them. A book need not have a `book.toml`.
-pub(crate) fn load(root: &Path, sources: &Sources) -> Result<(Config, Vec<Diagnostic>), Diagnostic> {
+/// Its preprocessors are read only if they `may_run`.
+pub(crate) fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Config, Vec<Diagnostic>), Diagnostic> {
     let path = root.join("book.toml");
     sources.watch(&path);
     let text = if path.symlink_metadata().is_ok() { sources.text(&path)? } else { String::new() };
@@ -39,7 +40,11 @@ pub(crate) fn load(root: &Path, sources: &Sources) -> Result<(Config, Vec<Diagno
     let mut output = top.section("output");
     read_html(&mut config, output.section("html"));
     mdbook::renderers(&output);
-    mdbook::preprocessors(&top.section("preprocessor"));
+    if may_run {
+        config.preprocessing = preprocessors::read(&mut top.section("preprocessor"), &config, &text);
+    } else {
+        preprocessors::decline(&top.section("preprocessor"));
+    }
     top.finish(mdbook::TOP);
 
     let mut diagnostics = file.diagnostics.take();
@@ -137,7 +142,7 @@ fn read_additional<'a>(config: &mut Config, html: &mut Section<'a>, key: &'a str
 }
 
 /// `site-url` may be a path, as in mdBook, or a whole address.
-fn read_address(config: &mut Config, site_url: &str) {
+pub(crate) fn read_address(config: &mut Config, site_url: &str) {
     let (origin, path) = match site_url.split_once("://") {
         Some((scheme, rest)) => {
             let (host, path) = rest.split_once('/').unwrap_or((rest, ""));

@@ -19,7 +19,12 @@ pub(super) struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn new(path: &'a Path, text: &'a str) -> Self {
-        Self { path, text, diagnostics: RefCell::default(), breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+        Self {
+            path,
+            text,
+            diagnostics: RefCell::default(),
+            breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+        }
     }
 
     fn locate(&self, offset: usize) -> Location {

@@ -77,7 +77,7 @@ impl Placed {
         let mut presets = self.presets.iter().map(|preset| &preset.1).chain([&no_preset]);
         let is_reached = presets.any(|preset| {
             let settings = [&self.settings[..], preset, &moves].concat();
-            let figure = self.widget.draw(&Request::new(&settings).with_table(self.table.as_ref()).leniently());
+            let figure = self.widget.draw(&Request::new(&settings).with_table(self.table.as_deref()).leniently());
             figure.is_ok_and(|figure| options.holds("goal", &WithGpus(&figure)) == Some(true))
         });
         if !is_reached {

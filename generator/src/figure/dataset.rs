@@ -78,7 +78,9 @@ impl Dataset {
             (_, []) => Err("no row of the table has these values; check the pairs".into()),
             ("cell", [""]) => Err("that cell is empty; fill it in, or pick another row".into()),
             ("cell", [cell]) => Ok(number(cell).map_or_else(|_| Value::Text((*cell).to_owned()), Value::Number)),
-            ("cell", _) => Err(format!("{} rows have these values; add a column and a value that pick one", cells.len())),
+            ("cell", _) => {
+                Err(format!("{} rows have these values; add a column and a value that pick one", cells.len()))
+            }
             ("least", _) => Ok(Value::Number(numbers()?.fold(f64::INFINITY, f64::min))),
             ("most", _) => Ok(Value::Number(numbers()?.fold(f64::NEG_INFINITY, f64::max))),
             _ => Ok(Value::Number(numbers()?.sum())),
@@ -86,9 +88,9 @@ impl Dataset {
     }
 
     fn position(&self, name: &str) -> Result<usize, String> {
-        let columns = self.columns.get_or_init(|| {
-            self.table.columns.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)).collect()
-        });
+        let columns = self
+            .columns
+            .get_or_init(|| self.table.columns.iter().enumerate().rev().map(|(at, name)| (name.clone(), at)).collect());
         columns.get(name).map_or_else(|| self.table.column(name), |&at| Ok(at))
     }
 
@@ -97,7 +99,8 @@ impl Dataset {
         let mut conditions = Vec::new();
         for &[name, wanted] in pairs.as_chunks().0 {
             let column = self.position(name)?;
-            let index = Arc::clone(self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(column).or_default());
+            let index =
+                Arc::clone(self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(column).or_default());
             conditions.push((column, wanted, index));
         }
         let holders = conditions.iter().map(|(column, wanted, index)| {

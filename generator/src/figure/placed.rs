@@ -45,7 +45,11 @@ impl Scope for WithGpus<'_> {
 
 impl Placed {
     /// Checks a directive and computes its figure. `table` is the file that `:data:` names.
-    pub fn new(widget: &str, options: &[(String, String)], table: Option<Arc<Table>>) -> Result<Self, Vec<OptionError>> {
+    pub fn new(
+        widget: &str,
+        options: &[(String, String)],
+        table: Option<Arc<Table>>,
+    ) -> Result<Self, Vec<OptionError>> {
         let mut options = Options { all: options, errors: Vec::new(), warnings: Vec::new() };
         match Self::read(widget, &mut options, table) {
             Some(placed) if options.errors.is_empty() => Ok(Self { warnings: options.warnings, ..placed }),

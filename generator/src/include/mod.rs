@@ -50,6 +50,16 @@ pub(crate) fn expand(path: &Path, text: &str, sources: &Sources, inputs: &mut In
     expander.out
 }
 
+/// `text` with a backslash before each command, so that expanding it gives `text` back.
+pub(crate) fn escape(text: &str) -> String {
+    let (mut escaped, mut done) = (String::with_capacity(text.len()), 0);
+    for at in memchr::memchr_iter(b'{', text.as_bytes()).filter(|&at| Command::parse(&text[at..]).is_some()) {
+        escaped.extend([&text[done..at], "\\"]);
+        done = at;
+    }
+    escaped + &text[done..]
+}
+
 struct Expander<'a> {
     sources: &'a Sources,
     inputs: &'a mut Inputs,

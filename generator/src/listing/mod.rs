@@ -105,6 +105,16 @@ fn reveal<'a>(line: &'a str, is_rust: bool, prefix: Option<&str>) -> (Cow<'a, st
     (if indent.is_empty() { rest.into() } else { [indent, rest].concat().into() }, is_hidden)
 }
 
+/// A warning for a block that one of mdBook's preprocessors should have replaced.
+fn lacks_preprocessor(info: &Info) -> Option<Diagnostic> {
+    let name = ["mermaid", "admonish"].into_iter().find(|&name| name == info.language)?;
+    let warning = Diagnostic::warning(format!("this `{name}` block is shown as a listing"));
+    Some(warning.hint(format!(
+        "install mdbook-{name}, run `mdbook-{name} install` in the book's folder, and pass --run-preprocessors; or \
+         mark the block `text`"
+    )))
+}
+
 /// Appends a listing to `html`. Gives what is wrong with it.
 pub(crate) fn render(block: &Block, config: &Config, html: &mut String) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -114,6 +124,7 @@ pub(crate) fn render(block: &Block, config: &Config, html: &mut String) -> Vec<P
         problems.push(unclosed.hint(hint).near(block.fence.pos(0)));
     }
     let info = Info::parse(&block.info, &mut problems);
+    problems.extend(lacks_preprocessor(&info).map(|warning| warning.near(block.info.pos(0))));
     let prefix = info.hidelines.or(config.hidelines.get(info.language).map(String::as_str));
     let mut code = Cow::Borrowed(&block.body);
     if code.contains(GUARD) {

@@ -15,7 +15,8 @@ pub(super) fn name_at_end(text: &str) -> Option<&str> {
     let inner = text.strip_suffix('}')?;
     let before = inner.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == ':');
     let name = &inner[before.len()..];
-    let is_meant = || FOREIGN.contains(&name) || name.starts_with("cite:") || (name.len() > 2 && nearest(name, ROLES).is_some());
+    let is_meant =
+        || FOREIGN.contains(&name) || name.starts_with("cite:") || (name.len() > 2 && nearest(name, ROLES).is_some());
     (before.ends_with('{') && !is_escaped(text, before.len() - 1) && is_meant()).then_some(name)
 }
 

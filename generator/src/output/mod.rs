@@ -27,7 +27,8 @@ pub(crate) fn is_ours(folder: &Path) -> bool {
 }
 
 /// Refuses a folder that we never built into and that holds visible files, other than a host's `CNAME`.
-pub(crate) fn check_folder(folder: &Path) -> Result<(), Diagnostic> {
+pub(crate) fn check_folder(site: &Site) -> Result<(), Diagnostic> {
+    let folder = &site.folder;
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         entries => entries.map_err(failed("use", folder))?,
@@ -35,6 +36,10 @@ pub(crate) fn check_folder(folder: &Path) -> Result<(), Diagnostic> {
     let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let foreign = names.filter(|name| !name.starts_with('.') && name != "CNAME").min();
     let Some(name) = foreign.filter(|_| !is_ours(folder)) else { return Ok(()) };
+    if site.is_among_sources {
+        let message = format!("the output folder `{}` holds the book's own files, such as `{name}`", shown(folder));
+        return Err(Diagnostic::error(message).hint("choose a new folder with -d or `build-dir`"));
+    }
     let is_mdbook = folder.join("print.html").exists() || folder.join("toc.html").exists();
     let remedy = if is_mdbook {
         "it looks like mdBook's old output; if so, delete it"
@@ -51,7 +56,7 @@ pub(crate) fn check_folder(folder: &Path) -> Result<(), Diagnostic> {
 /// Makes the site's folder hold the site.
 pub(crate) fn write(site: &Site) -> Result<(), Diagnostic> {
     let folder = &site.folder;
-    check_folder(folder)?;
+    check_folder(site)?;
     let private = folder.join(PRIVATE);
     if private.is_symlink() || private.join("lock").is_symlink() {
         return Err(in_the_way(&private));
@@ -82,7 +87,7 @@ fn in_the_way(path: &Path) -> Diagnostic {
         .hint("move it out of the output folder; to publish a file of your own, put it in the book's source folder")
 }
 
-fn hash_file(path: &Path) -> io::Result<u64> {
+pub(crate) fn hash_file(path: &Path) -> io::Result<u64> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), [0; 32 << 10]);
     loop {
         match file.read(&mut buffer)? {

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use crate::book::{Book, Chapter};
 use crate::diagnostic::{Diagnostic, Location, Severity, shown};
 use crate::draft::Draft;
+use crate::preprocess::{self, Rewrites};
 use crate::progress::Progress;
 use crate::resolve::PRINT_PAGE;
 use crate::search::Extract;
@@ -35,8 +36,14 @@ pub(crate) struct Options {
     pub keep_going: bool,
     /// Files may be read from outside the book's folder and its git repository.
     pub allow_outside: bool,
-    /// Replaces the book's `site-url`, as a preview server must.
+    /// The book's preprocessors may be run.
+    pub run_preprocessors: bool,
+    /// Replaces the book's `site-url`.
     pub site_url: Option<String>,
+    /// The site is for a preview server, so it lies at the root and has no public address.
+    pub is_preview: bool,
+    /// Only the print page is wanted, even if the book has turned it off.
+    pub is_for_print: bool,
     /// Warn of Markdown files that are not part of the book.
     pub find_unlisted: bool,
 }
@@ -46,6 +53,8 @@ pub(crate) struct Options {
 pub(crate) struct Cache {
     /// The book that the drafts were parsed for.
     book: Book,
+    /// The chapters that preprocessors changed.
+    rewrites: Rewrites,
     drafts: Vec<Arc<Draft>>,
     /// What each chapter added to the search index.
     extracts: Vec<Arc<Extract>>,
@@ -65,7 +74,10 @@ pub(crate) struct Outcome {
 pub(crate) fn build(options: &Options, cache: &mut Cache) -> Outcome {
     let root = match find_root(&options.root) {
         Ok(root) => root,
-        Err(diagnostic) => return Outcome { site: None, diagnostics: vec![diagnostic], read: BTreeSet::new() },
+        Err(diagnostic) => {
+            let sought = ["book.toml", "src/SUMMARY.md"].map(|file| std::path::absolute(options.root.join(file)));
+            return Outcome { site: None, diagnostics: vec![diagnostic], read: sought.into_iter().flatten().collect() };
+        }
     };
     let sources = Sources::new(&root, options.allow_outside);
     let mut build = Build { options, sources, diagnostics: Vec::new(), progress: Progress::new() };
@@ -104,33 +116,47 @@ struct Build<'a> {
 
 impl Build<'_> {
     fn run(&mut self, root: PathBuf, cache: &mut Cache) -> Result<Site, Diagnostic> {
-        let book = self.load(root)?;
+        let (book, rewrites) = self.load(root)?;
         if book != cache.book {
             *cache = Cache { book, ..Cache::default() };
         }
+        let earlier = std::mem::replace(&mut cache.rewrites, rewrites);
         let book = &cache.book;
         let mut site = Site { folder: self.output_folder(book), pages: book.chapters.len(), ..Site::default() };
         let markdown = assets::add(book, &self.sources, &mut site, &mut self.diagnostics);
-        cache.drafts = self.parse(book, &cache.drafts);
-        self.render(book, &cache.drafts, &mut cache.extracts, &mut site)?;
+        cache.drafts = self.parse(book, &cache.rewrites, (&cache.drafts, &earlier));
+        let before = self.diagnostics.len();
+        let rendered = self.render(book, &cache.drafts, &mut cache.extracts, &mut site);
+        self.diagnostics[before..].iter_mut().for_each(|diagnostic| preprocess::relocate(&cache.rewrites, diagnostic));
+        rendered?;
+        site.is_among_sources = self.is_among_sources(book, &site.folder);
         if self.options.find_unlisted {
             self.find_unlisted(book, &cache.drafts, &markdown);
         }
         Ok(site)
     }
 
-    fn load(&mut self, root: PathBuf) -> Result<Book, Diagnostic> {
-        let (config, diagnostics) = config::load(&root, &self.sources)?;
+    fn load(&mut self, root: PathBuf) -> Result<(Book, Rewrites), Diagnostic> {
+        let (config, diagnostics) = config::load(&root, &self.sources, self.options.run_preprocessors)?;
         self.diagnostics.extend(diagnostics);
         let mut book = Book { root, config, ..Book::default() };
-        if let Some(path) = &self.options.site_url {
-            book.config.site_path.clone_from(path);
-            book.config.address = None;
+        if let Some(site_url) = &self.options.site_url {
+            config::read_address(&mut book.config, site_url);
+        }
+        if self.options.is_preview {
+            (book.config.site_path, book.config.address) = ("/".to_owned(), None);
+        }
+        if self.options.is_for_print {
+            (book.config.print, book.config.search, book.config.address) = (true, false, None);
         }
         for folder in &book.config.extra_watch_dirs {
             self.sources.watch(&book.root.join(folder));
         }
         self.diagnostics.extend(summary::load(&mut book, &self.sources)?);
+        let mut rewrites = Rewrites::new();
+        if !book.config.preprocessing.steps.is_empty() {
+            rewrites = preprocess::run(&mut book, &self.sources, &mut self.diagnostics)?;
+        }
         if book.chapters.is_empty() {
             let empty = Diagnostic::error("the book has no chapters").hint("list one as `- [Title](file.md)`");
             return Err(empty.at(Location::file(&normalise(&book.src().join("SUMMARY.md")))));
@@ -140,7 +166,13 @@ impl Build<'_> {
             self.diagnostics.push(clash.hint("rename it").at(Location::file(&book.src().join(&chapter.source))));
             book.config.print = false;
         }
-        Ok(book)
+        Ok((book, rewrites))
+    }
+
+    /// Whether `folder` lies in the source folder, or holds anything that the build read.
+    fn is_among_sources(&self, book: &Book, folder: &Path) -> bool {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| normalise(path));
+        real(folder).starts_with(real(&book.src())) || self.sources.has_read_inside(&real(folder))
     }
 
     fn output_folder(&self, book: &Book) -> PathBuf {
@@ -149,12 +181,19 @@ impl Build<'_> {
         normalise(&given.unwrap_or_else(|| book.root.join(&book.config.build_dir)))
     }
 
-    /// The drafts of the chapters, then that of the 404 page. Those of `earlier` are kept if they still hold.
-    fn parse(&self, book: &Book, earlier: &[Arc<Draft>]) -> Vec<Arc<Draft>> {
+    /// The drafts of the chapters, then that of the 404 page. The last build's are kept if they still hold.
+    fn parse(&self, book: &Book, rewrites: &Rewrites, last: (&[Arc<Draft>], &Rewrites)) -> Vec<Arc<Draft>> {
         let draft = |(index, chapter): (usize, &Chapter)| {
             self.progress.step("Reading chapter", book.chapters.len());
-            let kept = earlier.get(index).filter(|draft| draft.inputs.are_unchanged(&self.sources));
-            kept.map_or_else(|| Arc::new(markdown::read(book, chapter, &self.sources)), Arc::clone)
+            let file = normalise(&book.src().join(&chapter.source));
+            let holds = |draft: &&Arc<Draft>| {
+                rewrites.get(&file) == last.1.get(&file) && draft.inputs.are_unchanged(&self.sources)
+            };
+            let parse = || match rewrites.get(&file) {
+                Some(rewritten) => markdown::parse(book, chapter, &rewritten.text, &self.sources, Inputs::default()),
+                None => markdown::read(book, chapter, &self.sources),
+            };
+            last.0.get(index).filter(holds).map_or_else(|| Arc::new(parse()), Arc::clone)
         };
         let mut drafts: Vec<_> = book.chapters.par_iter().with_max_len(1).enumerate().map(draft).collect();
         drafts.extend(self.parse_not_found(book).map(Arc::new));

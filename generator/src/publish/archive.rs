@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::diagnostic::{Diagnostic, shown};
-use crate::site::Site;
+use crate::site::{Content, Site};
 
 /// The archive's comment, by which a later build knows that it may replace the file.
 const MARK: &str = "An offline copy made by warpbook. Unpack it and open index.html.";
@@ -31,17 +31,37 @@ pub(crate) fn write(site: &Site, path: &Path) -> Result<(), Diagnostic> {
     let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
     let file = File::create_new(&partial).map_err(failed)?;
-    let written = pack(site, file).and_then(|()| fs::rename(&partial, path));
+    let written = pack(site, path, file).and_then(|()| fs::rename(&partial, path));
     written.inspect_err(|_| drop(fs::remove_file(&partial))).map_err(failed)
 }
 
-fn pack(site: &Site, file: File) -> io::Result<()> {
+/// A test of whether a file of the site is the archive at `path`, which then lies in the source folder.
+pub(crate) fn is_copy_of(path: &Path) -> impl Fn(&Content) -> bool + use<> {
+    let real = path.canonicalize().ok();
+    move |content| matches!(content, Content::Copy(source) if Some(source) == real.as_ref())
+}
+
+/// Packs the site into `file`, which will replace `own`.
+fn pack(site: &Site, own: &Path, file: File) -> io::Result<()> {
     let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default()).unix_permissions(0o644);
     let mut archive = ZipWriter::new(BufWriter::new(file));
     archive.set_comment(MARK)?;
-    for (path, content) in site.files.iter().filter(|(path, _)| !path.starts_with(super::CARDS)) {
-        archive.start_file(path, options)?;
-        archive.write_all(&content.read()?)?;
+    let is_own = is_copy_of(own);
+    for (path, content) in
+        site.files.iter().filter(|(path, content)| !path.starts_with(super::CARDS) && !is_own(content))
+    {
+        match content {
+            Content::Bytes(bytes) => {
+                archive.start_file(path, options)?;
+                archive.write_all(bytes)?;
+            }
+            Content::Copy(source) => {
+                let mut source = File::open(source)?;
+                // A file that cannot be compressed grows a little, so the wider format starts well before 4 GiB.
+                archive.start_file(path, options.large_file(source.metadata()?.len() >= 1 << 31))?;
+                io::copy(&mut source, &mut archive)?;
+            }
+        }
     }
     archive.finish()?.flush()
 }

@@ -1,7 +1,8 @@
-//! What a site needs in order to be found and shared: canonical addresses, a sitemap, social cards, a zip.
+//! What a site needs in order to be found and shared: canonical addresses, a sitemap, social cards, a zip, a PDF.
 
 pub(crate) mod archive;
 mod card;
+pub(crate) mod pdf;
 
 use rayon::prelude::*;
 

@@ -1,8 +1,10 @@
 //! Answers requests from the site in memory. A request's path is only ever a key into it, never a path on disk.
 
 use std::convert::Infallible;
+use std::fs::File;
 use std::io;
 use std::net::TcpListener;
+use std::ops::Range;
 use std::time::Duration;
 
 use http_body_util::{Either, Full, channel::Channel};
@@ -16,10 +18,12 @@ use percent_encoding::percent_decode_str;
 use tokio::sync::watch::Receiver;
 
 use super::Edition;
+use super::files::{self, Wanted};
 use crate::html::{encode, escape};
 use crate::site::Content;
 
-type Response = hyper::Response<Either<Full<Bytes>, Channel<Bytes>>>;
+type Body = Either<Full<Bytes>, Channel<Bytes>>;
+type Response = hyper::Response<Body>;
 
 /// How long to wait before trying again, when a source file is being replaced or sockets have run out.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -63,7 +67,10 @@ async fn answer(request: &Request<Incoming>, editions: Receiver<Edition>) -> Res
         "_warpbook/reload.css" => respond(StatusCode::OK, "text/css", include_str!("reload.css")),
         path => {
             let edition = editions.borrow().clone();
-            from_site(&edition, path).await
+            // No answer has a validator, so none can meet the condition of an `If-Range`.
+            let range =
+                request.headers().get(header::RANGE).filter(|_| !request.headers().contains_key(header::IF_RANGE));
+            from_site(&edition, path, range.and_then(|range| range.to_str().ok())).await
         }
     }
 }
@@ -75,7 +82,7 @@ fn is_local(host: &HeaderValue) -> bool {
     matches!(name, "localhost" | "127.0.0.1") || name.ends_with(".localhost") || host.starts_with("[::1]")
 }
 
-async fn from_site(edition: &Edition, path: &str) -> Response {
+async fn from_site(edition: &Edition, path: &str, range: Option<&str>) -> Response {
     let notice = |status, text: &str| {
         let page = format!("<!doctype html>\n<html lang=\"en\"><title>warpbook</title><pre>{}</pre>", escape(text));
         respond(status, "text/html", with_reload(page.as_bytes(), edition))
@@ -89,19 +96,42 @@ async fn from_site(edition: &Edition, path: &str) -> Response {
         (None, None) => return notice(StatusCode::NOT_FOUND, "There is no such page."),
     };
     let kind = mime_guess::from_path(name).first_raw().unwrap_or("application/octet-stream");
-    match read(content).await {
-        Ok(bytes) if kind == "text/html" => respond(status, kind, with_reload(&bytes, edition)),
-        Ok(bytes) => respond(status, kind, bytes),
-        Err(error) => notice(StatusCode::SERVICE_UNAVAILABLE, &format!("Cannot read {name}: {error}")),
+    let attempt = || match kind {
+        "text/html" => Ok(respond(status, kind, with_reload(&content.read()?, edition))),
+        _ => file(content, kind, range),
+    };
+    if let Ok(response) = attempt() {
+        return response;
+    }
+    tokio::time::sleep(PAUSE).await;
+    attempt().unwrap_or_else(|error| notice(StatusCode::SERVICE_UNAVAILABLE, &format!("Cannot read {name}: {error}")))
+}
+
+/// A file that is not a page, or the part of it that the header `range` asks for.
+fn file(content: &Content, kind: &str, range: Option<&str>) -> io::Result<Response> {
+    match content {
+        Content::Bytes(bytes) => Ok(ranged(kind, range, bytes.len() as u64, |part| {
+            Either::Left(Full::new(Bytes::copy_from_slice(&bytes[part.start as usize..part.end as usize])))
+        })),
+        Content::Copy(path) => {
+            let file = File::open(path)?;
+            Ok(ranged(kind, range, file.metadata()?.len(), |part| Either::Right(files::stream(file, part))))
+        }
     }
 }
 
-async fn read(content: &Content) -> io::Result<Vec<u8>> {
-    if let Ok(bytes) = content.read() {
-        return Ok(bytes.into_owned());
-    }
-    tokio::time::sleep(PAUSE).await;
-    Ok(content.read()?.into_owned())
+fn ranged(kind: &str, range: Option<&str>, length: u64, body: impl FnOnce(Range<u64>) -> Body) -> Response {
+    let (status, stated, part) = match Wanted::of(range, length) {
+        Wanted::Whole => (StatusCode::OK, None, 0..length),
+        Wanted::Part(part) => (StatusCode::PARTIAL_CONTENT, Some(format!("{}-{}", part.start, part.end - 1)), part),
+        Wanted::Nothing => (StatusCode::RANGE_NOT_SATISFIABLE, Some("*".to_owned()), 0..0),
+    };
+    let stated = stated.and_then(|stated| HeaderValue::from_str(&format!("bytes {stated}/{length}")).ok());
+    let mut response = respond(status, kind, "");
+    response.headers_mut().insert(header::ACCEPT_RANGES, HeaderValue::from_static("bytes"));
+    response.headers_mut().insert(header::CONTENT_LENGTH, (part.end - part.start).into());
+    response.headers_mut().extend(stated.map(|stated| (header::CONTENT_RANGE, stated)));
+    response.map(|_| body(part))
 }
 
 /// A page with the script that reloads it. Browsers accept a script after the end of the document.

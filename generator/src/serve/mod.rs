@@ -1,5 +1,7 @@
 //! The preview server: builds into memory, answers from the last good site, and builds again when a source changes.
 
+mod changes;
+mod files;
 mod http;
 mod watch;
 
@@ -9,7 +11,8 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use crate::diagnostic::Diagnostic;
 use crate::pipeline::{self, Cache, Options, Outcome};
-use crate::site::{Content, Site};
+use crate::site::Site;
+use changes::Changes;
 use watch::Watch;
 
 /// An editor that saves by renaming leaves a moment with no file, so errors wait this long for the rest of a save.
@@ -20,7 +23,7 @@ const GRACE: Duration = Duration::from_millis(60);
 struct Edition {
     /// The last site that built.
     site: Option<Arc<Site>>,
-    /// Changes whenever `site` does, and differs from one run of the server to the next.
+    /// Changes whenever what `site` holds does, and differs from one run of the server to the next.
     version: u128,
     /// The errors of the latest build, as they are printed; empty if it had none.
     errors: String,
@@ -28,7 +31,13 @@ struct Edition {
 
 /// Serves the book on `listener` until the process is ended. Calls `ready` after the first build.
 pub(crate) fn run(options: &Options, listener: TcpListener, ready: impl FnOnce()) -> Result<(), Diagnostic> {
-    let mut builder = Builder { options, cache: Cache::default(), watch: Watch::new()?, reported: Vec::new() };
+    let mut builder = Builder {
+        options,
+        cache: Cache::default(),
+        watch: Watch::new(&options.root)?,
+        changes: Changes::default(),
+        reported: Vec::new(),
+    };
     let edition = builder.next(&Edition::default())?;
     let (publisher, editions) = tokio::sync::watch::channel(edition);
     http::spawn(listener, editions).map_err(|error| Diagnostic::error(format!("cannot start the server: {error}")))?;
@@ -44,6 +53,7 @@ struct Builder<'a> {
     options: &'a Options,
     cache: Cache,
     watch: Watch,
+    changes: Changes,
     /// The diagnostics that were printed last.
     reported: Vec<Diagnostic>,
 }
@@ -72,15 +82,12 @@ impl Builder<'_> {
             self.reported = diagnostics;
         }
         let Some(site) = site else { return Ok(Edition { errors, ..last.clone() }) };
-        if is_news || last.site.as_ref().is_none_or(|last| !same_pages(last, &site)) {
+        let differs = self.changes.differs(last.site.as_deref(), &site);
+        if is_news || differs {
             eprintln!("Built in {} ms", started.elapsed().as_millis());
         }
-        let version = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let version = if differs { now } else { last.version };
         Ok(Edition { site: Some(Arc::new(site)), version, errors })
     }
-}
-
-fn same_pages(a: &Site, b: &Site) -> bool {
-    let same = |pair: (&Content, &Content)| !matches!(pair, (Content::Bytes(a), Content::Bytes(b)) if a != b);
-    a.files.keys().eq(b.files.keys()) && a.files.values().zip(b.files.values()).all(same)
 }

@@ -19,22 +19,24 @@ const PATIENCE: Duration = Duration::from_millis(300);
 pub(super) struct Watch {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
+    /// The book's folder. The folder above it is watched too, as only that tells of its going and its return.
+    root: PathBuf,
     read: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
 }
 
 impl Watch {
-    pub fn new() -> Result<Self, Diagnostic> {
+    pub fn new(root: &Path) -> Result<Self, Diagnostic> {
         let (sender, events) = channel();
         // The default also reports reads, by which a build would start the next.
         let watcher = RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))
             .map_err(|error| Diagnostic::error(format!("cannot watch for changes: {error}")))?;
-        Ok(Self { watcher, events, read: BTreeSet::new(), folders: BTreeSet::new() })
+        Ok(Self { watcher, events, root: root.to_owned(), read: BTreeSet::new(), folders: BTreeSet::new() })
     }
 
     /// Watches the paths in `read` from now on, and says whether any lies in a folder that was not watched before.
     pub fn follow(&mut self, read: BTreeSet<PathBuf>) -> Result<bool, Diagnostic> {
-        let parents: BTreeSet<&Path> = read.iter().filter_map(|path| path.parent()).collect();
+        let parents: BTreeSet<&Path> = read.iter().chain([&self.root]).filter_map(|path| path.parent()).collect();
         let holders = parents.into_iter().filter_map(|parent| parent.ancestors().find(|folder| folder.is_dir()));
         let listed = read.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
         let mut grew = false;
@@ -48,8 +50,9 @@ impl Watch {
                     return Err(Diagnostic::error(format!("cannot watch `{}`: {error}", shown(folder)))
                         .hint("raise the system's limit (on Linux, fs.inotify.max_user_watches)"));
                 }
-                // The folder has just gone or may not be read, which the build reports.
-                Err(_) => {}
+                // If the folder has just gone, the next attempt watches the one above it.
+                // If it may not be read, the build reports that.
+                Err(error) => grew |= matches!(error.kind, ErrorKind::PathNotFound) || !folder.is_dir(),
             }
         }
         self.read = read;
@@ -69,7 +72,11 @@ impl Watch {
     fn next_change(&mut self, limit: Duration) -> bool {
         let started = Instant::now();
         while let Ok(event) = self.events.recv_timeout(limit.saturating_sub(started.elapsed())) {
-            let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return true };
+            let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+                // Events were lost, so any folder may have been replaced.
+                self.folders.clear();
+                return true;
+            };
             if event.paths.iter().filter(|path| self.note(path)).count() > 0 {
                 return true;
             }

@@ -84,6 +84,27 @@ fn a_bibliography_cannot_loop_or_multiply() {
 }
 
 #[test]
+fn a_table_that_is_too_large_is_refused_before_it_is_kept() {
+    for row in ["1,2\n", "1\n", "1,"] {
+        let book =
+            Book::new(&[("src/a.md", "{value}`rows(\"t.csv\")`"), ("src/t.csv", &row.repeat(16_000_000 / row.len()))]);
+        capped(&book).gives(1, "t.csv:1:1: error: the table has more than 1000000 cells");
+    }
+}
+
+#[test]
+fn a_table_is_held_once_however_many_chapters_ask() {
+    let book = Book::empty().bare();
+    let rows: String = (0..50_000).map(|n| format!("{n},{}\n", 2 * n)).collect();
+    book.write("src/t.csv", format!("n,twice\n{rows}"));
+    book.write("src/SUMMARY.md", (0..400).map(|n| format!("- [C](c{n}.md)\n")).collect::<String>());
+    (0..400)
+        .for_each(|n| book.write(&format!("src/c{n}.md"), format!(r#"{{value}}`cell("t.csv", "twice", "n", {n})`"#)));
+    capped(&book).gives(0, "");
+    assert!(book.read("book/c399.html").contains(">798<"));
+}
+
+#[test]
 fn repetition_takes_no_quadratic_time() {
     let units = [
         "$a ",

@@ -12,6 +12,7 @@ mod lab;
 mod limits;
 mod manual;
 mod output;
+mod preprocessors;
 mod publishing;
 mod snapshots;
 mod textbook;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Cursor, Read};
 
-use crate::harness::Book;
+use crate::harness::{Book, Run};
 
 fn published_at(site_url: &str) -> Book {
     let settings = format!("[book]\ntitle = \"Q & <A>\"\n[output.html]\nsite-url = \"{site_url}\"");
@@ -66,6 +66,60 @@ fn the_zip_never_replaces_a_file_that_is_not_ours() {
         book.run(&format!("build --zip {name}")).gives(1, "is not an archive that warpbook wrote");
     }
     assert!(book.read("src/page.md") == "# Page" && !book.has("book"));
+}
+
+#[test]
+fn a_zip_in_the_sources_does_not_pack_itself() {
+    let book = Book::of("# Page");
+    let zip = || {
+        book.run("build --zip src/copy.zip").gives(0, "");
+        book.files("src").remove("copy.zip").unwrap()
+    };
+    assert!(zip() == zip());
+    book.write("src/page.md", "# Changed");
+    assert!(zip() == book.files("book")["copy.zip"]);
+}
+
+#[test]
+fn nobody_is_told_to_empty_their_sources() {
+    let settings = ("book.toml", "data.dir = 'data'");
+    let book =
+        Book::new(&[settings, ("src/a.md", "{value}`rows(\"t\")`"), ("src/img/a.png", ""), ("data/t.csv", "a\n1")]);
+    for folder in ["src", "src/img", "data", ".", ".."] {
+        let run = book.run(&format!("build -d {folder}"));
+        run.gives(1, "holds the book's own files");
+        assert!(!run.stderr.contains("empty"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn the_command_line_can_give_the_address() {
+    let book = published_at("/old/");
+    book.run("build --site-url https://example.org/new").gives(0, "");
+    assert!(book.read("book/sitemap.xml").contains("<loc>https://example.org/new/first.html</loc>"));
+    assert!(book.read("book/404.html").contains("<base href=\"/new/\">"));
+}
+
+#[test]
+fn pdf_says_what_is_missing_and_replaces_nothing() {
+    let book = Book::of("# Page");
+    if cfg!(target_os = "linux") {
+        Run::of(book.command("pdf").env("PATH", "").env_remove("WARPBOOK_CHROMIUM"))
+            .gives(1, "needs Chrome or Chromium");
+        book.run("pdf --browser false").gives(1, "`false` made no PDF");
+    }
+    book.run("pdf --browser ./none").gives(1, "cannot be started");
+    book.run("pdf --browser ./none -o src/page.md").gives(1, "is not a PDF that warpbook wrote");
+    assert_eq!(book.files("").into_keys().collect::<Vec<_>>(), ["book.toml", "src/SUMMARY.md", "src/page.md"]);
+}
+
+#[test]
+fn maths_in_a_reference_brings_its_stylesheet() {
+    let (settings, works) = (("book.toml", "book.bibliography = 'a.bib'"), ("a.bib", "@misc{k, title = {$x^2$}}"));
+    let book = Book::new(&[settings, works, ("src/a.md", "{cite}`k`"), ("src/b.md", "None")]);
+    let has_styles = |page: &str| book.read(&format!("book/{page}.html")).contains("maths.css");
+    book.build();
+    assert_eq!(["a", "b", "print"].map(has_styles), [true, false, true]);
 }
 
 #[test]

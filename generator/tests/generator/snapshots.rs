@@ -66,4 +66,4 @@ macro_rules! cases {
     };
 }
 
-cases!(config, directives, figures, html, includes, links, listings, markdown, maths, references, summary);
+cases!(citations, config, directives, figures, html, includes, links, listings, markdown, maths, references, summary);

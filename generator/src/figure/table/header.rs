@@ -106,7 +106,8 @@ pub(super) fn take<'a>(rows: &mut Vec<Row<'a>>, doubts: &mut Vec<TableError>) ->
         titles += usize::from(!rows[at].starts_with_hash());
         titles > TITLES || !shape.is_title(&rows[at], &rows[at + 1..rows.len().min(at + TITLES)])
     };
-    let lacking = |what: &str| TableError { line: 1, message: format!("{what}; it needs a header and at least one row") };
+    let lacking =
+        |what: &str| TableError { line: 1, message: format!("{what}; it needs a header and at least one row") };
     let at = (0..rows.len()).find(is_header).ok_or_else(|| lacking("the table is empty"))?;
     let header = rows.drain(..=at).next_back().ok_or_else(|| lacking("the table is empty"))?;
     rows.retain(|row| row.cells != header.cells && !(row.starts_with_hash() && shape.is_comment(row, &header)));
@@ -121,7 +122,8 @@ pub(super) fn take<'a>(rows: &mut Vec<Row<'a>>, doubts: &mut Vec<TableError>) ->
         return Err(header.error("the first full row holds only numbers; add a header that names every column".into()));
     }
     if shape.is_data(&header) && !has_corner && !has_quotes {
-        let message = "this line is taken as the header, but looks like data; add a header, or put these names in quotes";
+        let message =
+            "this line is taken as the header, but looks like data; add a header, or put these names in quotes";
         doubts.push(header.error(message.into()));
     }
     let has_only_words = shape.names_numbers(first) && !shape.numeric_cells(first).any(is_number);
@@ -134,7 +136,8 @@ pub(super) fn take<'a>(rows: &mut Vec<Row<'a>>, doubts: &mut Vec<TableError>) ->
         )));
     }
     if let Some(row) = rows.iter().find(|row| is_marked_as_comment(row)) {
-        let message = "this line starts like a comment, but is kept as a row; remove it, or put its first cell in quotes";
+        let message =
+            "this line starts like a comment, but is kept as a row; remove it, or put its first cell in quotes";
         doubts.push(row.error(message.into()));
     }
     Ok(header)

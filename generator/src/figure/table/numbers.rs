@@ -152,7 +152,10 @@ impl<'a> File<'a> {
                 };
                 if !is_sure {
                     let read = |mark| plain_number(cell, mark).unwrap_or_default();
-                    doubt(example, format!("{}, but could be {}", read(mark), read(if mark == '.' { ',' } else { '.' })));
+                    doubt(
+                        example,
+                        format!("{}, but could be {}", read(mark), read(if mark == '.' { ',' } else { '.' })),
+                    );
                 }
                 Some(mark)
             }

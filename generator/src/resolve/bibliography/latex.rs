@@ -140,7 +140,9 @@ fn without_scholars_braces(latex: &str) -> String {
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         match piece.split_once(r"$\}$") {
-            Some((word, rest)) if word.contains(char::is_uppercase) && !word.contains(',') => plain.extend([word, rest]),
+            Some((word, rest)) if word.contains(char::is_uppercase) && !word.contains(',') => {
+                plain.extend([word, rest])
+            }
             _ => plain.extend([r"\{", &piece.replace(r"$\}$", r"\}")]),
         }
     }
@@ -248,7 +250,10 @@ mod tests {
     #[test]
     fn what_reference_managers_write_is_typeset() {
         for (latex, html) in [
-            (r#"Garc{\'\i}a, {\'{\i}}, M\"uller, \v{S}, \c c, Erd\H{o}s, {\L}, \ss e"#, "García, í, Müller, Š, ç, Erdős, Ł, ße"),
+            (
+                r#"Garc{\'\i}a, {\'{\i}}, M\"uller, \v{S}, \c c, Erd\H{o}s, {\L}, \ss e"#,
+                "García, í, Müller, Š, ç, Erdős, Ł, ße",
+            ),
             (r"Nguy{\~{\^e}}n, \~{}", "Nguyễn, ~"),
             (r"\textit{In situ} \emph{a {B}}, {\em fast} on", "<i>In situ</i> <em>a B</em>, <em>fast</em> on"),
             ("``A''---it's 1--2,\n   J.~R.", "“A”—it’s 1–2, J.\u{a0}R."),

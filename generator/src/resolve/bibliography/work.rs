@@ -95,7 +95,8 @@ impl Fields<'_> {
             (None, number) => number.map(|number| format!("no. {number}")),
         };
         let pages = self.text_of(&self.lineage[..1], &["pages"]).map(|pages| {
-            let pages = if pages.contains('<') { pages } else { pages.replace(['-', '—'], "–").replace(" – ", "–") };
+            let pages =
+                if pages.contains('<') { pages } else { pages.replace(['-', '—'], "–").replace(" – ", "–") };
             if pages.contains(['–', ',']) { format!("pp. {pages}") } else { format!("p. {pages}") }
         });
         let edition = self.text(&["edition"]).map(|edition| match edition.to_lowercase() {

@@ -4,6 +4,7 @@
 //! indices and masks. [`Expr::evaluate`] uses real numbers and text, for conditions, plots and
 //! values in prose.
 
+mod functions;
 mod integer;
 mod parse;
 mod real;

@@ -1,12 +1,7 @@
 //! Evaluates an expression in real numbers and text.
 
-use super::{Expr, ExprError, Kind, Node, Operator, integer};
+use super::{Expr, ExprError, Kind, Node, Operator, functions, integer};
 use crate::text;
-
-const FUNCTIONS: [&str; 17] = [
-    "abs", "ceil", "cos", "exp", "floor", "gcd", "ln", "log", "log10", "log2", "max", "min", "percent", "pow", "round",
-    "sin", "sqrt",
-];
 
 /// What an expression or a readout holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,8 +63,8 @@ impl Expr {
                 Kind::Name if scope.get(token).is_none() => {
                     Err(self.unknown(node, &scope.names(token).iter().map(String::as_str).collect::<Vec<_>>()))
                 }
-                Kind::Call if !FUNCTIONS.contains(&token) && !scope.functions().contains(&token) => {
-                    Err(self.unknown(node, &[&FUNCTIONS, scope.functions()].concat()))
+                Kind::Call if !functions::exists(token) && !scope.functions().contains(&token) => {
+                    Err(self.unknown(node, &[&functions::names().collect::<Vec<_>>(), scope.functions()].concat()))
                 }
                 Kind::Binary(Operator::Xor) => Err(node.token_error("`^` is not a power; write `pow(x, 2)`")),
                 _ => Ok(()),
@@ -103,7 +98,7 @@ impl Expr {
                 _ => Err(node.error("this value cannot follow a figure's controls; use `{fixed}`")),
             };
         }
-        if node.kind == Kind::Call && !FUNCTIONS.contains(&self.token(node)) {
+        if node.kind == Kind::Call && !functions::exists(self.token(node)) {
             return Err(node.error("a look-up cannot follow a figure's controls; use `{fixed}`"));
         }
         let (mut folded, mut copied) = (String::new(), node.span.start);
@@ -152,7 +147,7 @@ impl Expr {
 
     fn call(&self, node: &Node, scope: &dyn Scope) -> Result<Value, ExprError> {
         let name = self.token(node);
-        if !FUNCTIONS.contains(&name) {
+        if !functions::exists(name) {
             let arguments: Result<Vec<_>, _> =
                 node.operands.iter().map(|operand| self.value_at(operand, scope)).collect();
             return scope.call(name, &arguments?).map_err(|why| node.error(&why));
@@ -161,31 +156,10 @@ impl Expr {
         for operand in &node.operands {
             numbers.push(self.number_at(operand, scope)?);
         }
-        let result = match (name, numbers.as_slice()) {
-            ("percent", &[share]) => return Ok(Value::Text(text::percent(share))),
-            ("abs", &[x]) => x.abs(),
-            ("ceil", &[x]) => x.ceil(),
-            ("floor", &[x]) => x.floor(),
-            ("sqrt", &[x]) => x.sqrt(),
-            ("exp", &[x]) => libm::exp(x),
-            ("ln" | "log", &[x]) => libm::log(x),
-            ("log2", &[x]) => libm::log2(x),
-            ("log10", &[x]) => libm::log10(x),
-            ("sin", &[x]) => libm::sin(x),
-            ("cos", &[x]) => libm::cos(x),
-            ("pow", &[x, y]) => libm::pow(x, y),
-            ("round", &[x]) => x.round(),
-            ("round", &[x, places]) => (x * text::ten_to(places as i32)).round() / text::ten_to(places as i32),
-            ("min", &[first, _, ..]) => numbers.iter().fold(first, |a, &b| a.min(b)),
-            ("max", &[first, _, ..]) => numbers.iter().fold(first, |a, &b| a.max(b)),
-            ("gcd", &[a, b]) => {
-                let pair = whole(a).and_then(|a| Ok((a, whole(b)?))).map_err(|why| node.error(why))?;
-                integer::gcd(pair.0, pair.1).unwrap_or(0) as f64
-            }
-            ("pow" | "gcd" | "min" | "max", _) => return Err(node.error("this function takes two values")),
-            _ => return Err(node.error("this function takes one value")),
-        };
-        finite(result, node)
+        if let ("percent", &[share]) = (name, numbers.as_slice()) {
+            return Ok(Value::Text(text::percent(share)));
+        }
+        finite(functions::call(name, &numbers).map_err(|why| node.error(&why))?, node)
     }
 }
 
@@ -197,7 +171,7 @@ fn finite(result: f64, node: &Node) -> Result<Value, ExprError> {
     }
 }
 
-fn whole(number: f64) -> Result<i64, &'static str> {
+pub(super) fn whole(number: f64) -> Result<i64, &'static str> {
     if number == number.trunc() && number.abs() < 9e15 { Ok(number as i64) } else { Err("this needs whole numbers") }
 }
 

@@ -50,6 +50,46 @@ fn reals_divide_exactly_and_compare_text() {
 }
 
 #[test]
+fn counting_functions_are_exact() {
+    let mut row = vec![1_u64];
+    for n in 1..=56 {
+        row = (0..=n).map(|k| row.get(k).unwrap_or(&0) + k.checked_sub(1).map_or(0, |k| row[k])).collect();
+        for (k, &ways) in row.iter().enumerate() {
+            assert_eq!(real(&format!("choose({n}, {k})")), Ok(Value::Number(ways as f64)), "{n}, {k}");
+        }
+    }
+    for (source, want) in [
+        ("factorial(0)", 1.0),
+        ("factorial(20)", 2_432_902_008_176_640_000.0),
+        ("choose(3, 4) + choose(3, -1)", 0.0),
+        ("lcm(4, -6) + lcm(0, 0)", 12.0),
+        ("clamp(5, 1, 3) + sign(-2) + sign(0) + trunc(-1.9) + hypot(3, 4) + cbrt(8)", 8.0),
+    ] {
+        assert_eq!(real(source), Ok(Value::Number(want)), "{source}");
+    }
+    for source in ["factorial(-1)", "factorial(1e300)", "gamma(0)", "choose(1e15, 5e14)", "clamp(1, 3, 2)", "pi(1)"] {
+        assert!(real(source).is_err(), "{source}");
+    }
+}
+
+#[test]
+fn special_functions_keep_their_identities() {
+    for zero in [
+        "gamma(0.5) - sqrt(pi())",
+        "factorial(0.5) - sqrt(pi()) / 2",
+        "lgamma(11) - ln(factorial(10))",
+        "choose(2.5, 1) - 2.5",
+        "erf(1) - 0.8427007929497149",
+        "erf(0.3) + erfc(0.3) - 1",
+        "tanh(0.7) - sinh(0.7) / cosh(0.7)",
+        "asin(0.5) * 2 - acos(0.5)",
+        "atan2(1, -1) - 3 * atan(tan(pi() / 4))",
+    ] {
+        assert_eq!(real(&format!("abs({zero}) < 1e-12")), Ok(Value::Number(1.0)), "{zero}");
+    }
+}
+
+#[test]
 fn a_mistake_is_pointed_at_with_its_fix() {
     let errors = [
         (integer("lane * 1.5").unwrap_err(), 7..10, "whole numbers"),
