@@ -106,10 +106,28 @@ impl Dataset {
         let holders = conditions.iter().map(|(column, wanted, index)| {
             index.get_or_init(|| self.index(*column)).get(&Key::of(wanted)).map_or(&[][..], Vec::as_slice)
         });
-        let Some(fewest) = holders.min_by_key(|rows| rows.len()) else { return Ok(self.rows.iter().collect()) };
+        let Some(fewest) = holders.min_by_key(|rows| rows.len()) else {
+            return Ok(self.rows[..self.rows.len() - usize::from(self.ends_with_total())].iter().collect());
+        };
         let meets_all =
             |row: &&Vec<String>| conditions.iter().all(|(column, wanted, _)| Table::matches(&row[*column], wanted));
         Ok(fewest.iter().map(|&row| &self.rows[row as usize]).filter(meets_all).collect())
+    }
+
+    /// Whether the last row is a spreadsheet's total: it says so, and it holds the sum of a column above it.
+    fn ends_with_total(&self) -> bool {
+        let Some((last, above @ [_, ..])) = self.rows.split_last() else { return false };
+        let is_label = |cell: &String| {
+            ["total", "totals", "grand total", "sum"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(cell.trim_end_matches(':')))
+        };
+        let is_sum = |(column, cell): (usize, &String)| {
+            let sum: f64 = above.iter().filter_map(|row| Table::number(&row[column])).sum();
+            // A spreadsheet rounds the cells that it saves.
+            Table::number(cell).is_some_and(|total| (total - sum).abs() <= 0.01 * total.abs())
+        };
+        last.iter().any(is_label) && last.iter().enumerate().any(is_sum)
     }
 
     fn index(&self, column: usize) -> Index {
@@ -124,6 +142,13 @@ impl Dataset {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_total_is_not_counted_twice() {
+        let sum =
+            |last: &str| Dataset::new(Table::from_text(&format!("op\tms\na\t1\nb\t2\n{last}"))).ask("sum", &["ms"]);
+        assert_eq!(["Total\t3", "sum\t5", "c\t3"].map(sum), [3.0, 8.0, 6.0].map(|sum| Ok(Value::Number(sum))));
+    }
 
     #[test]
     fn an_index_picks_the_rows_that_a_search_would() {

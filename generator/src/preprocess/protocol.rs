@@ -11,7 +11,7 @@ use crate::config::Preprocessor;
 use crate::diagnostic::Diagnostic;
 
 /// The release of mdBook whose protocol this is. Programs compare it with their own.
-const MDBOOK_VERSION: &str = "0.5.2";
+const MDBOOK_VERSION: &str = "0.5.0";
 const RENDERER: &str = "html";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ impl Shape {
         let median = |measure: fn(&Row) -> usize| {
             let mut sizes: Vec<usize> = lower.iter().map(|row| measure(row)).collect();
             sizes.sort_unstable();
-            sizes.get(sizes.len() / 2).copied().unwrap_or(0)
+            sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0)
         };
         // The last rows count for most, as in a short file the lower half may still hold the header.
         let mut votes = vec![0_isize; lower.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
@@ -63,11 +63,18 @@ impl Shape {
         let Some(next) = below.iter().find(is_full) else { return false };
         let has_numbers = self.numeric.contains(&true);
         let is_prose = has_prose(row) && !has_prose(next);
-        let stands_apart = next.line > row.line + 1 + row.source.matches('\n').count();
-        let header_follows = self.names_numbers(next);
+        let stands_apart = below[0].line > row.line + 1 + row.source.matches('\n').count() && !self.is_data(next);
+        let header_follows = self.names_numbers(next) && !self.numeric_cells(next).any(is_number);
+        let names_all_numbers =
+            self.numeric.iter().enumerate().all(|(at, &is_numeric)| !is_numeric || is_word(row.cell(at)));
         let is_narrow = row.cells.len() < self.reach;
         if row.starts_with_hash() {
             row.written != self.written || is_narrow || header_follows || (!has_numbers && is_prose)
+        } else if self.is_data(next) && row.written == self.written && names_all_numbers {
+            false
+        } else if row.cell(0).is_empty() && !next.cell(0).is_empty() && !is_narrow {
+            // The empty corner of a header from pandas, unless it is a title set over the middle of the table.
+            stands_apart || (header_follows && row.filled() + 1 < next.filled())
         } else if row.filled() == 1 && next.filled() > 1 {
             row.cells.len() < next.cells.len() || header_follows
         } else if is_narrow {
@@ -126,12 +133,13 @@ pub(super) fn take<'a>(rows: &mut Vec<Row<'a>>, doubts: &mut Vec<TableError>) ->
             "this line is taken as the header, but looks like data; add a header, or put these names in quotes";
         doubts.push(header.error(message.into()));
     }
+    let is_rule = shape.numeric.contains(&true) && !first.cells.iter().any(|cell| is_word(cell) || is_number(cell));
     let has_only_words = shape.names_numbers(first) && !shape.numeric_cells(first).any(is_number);
     let is_only_one = || rows.len() > 2 && !rows[1..].iter().any(|row| shape.names_numbers(row));
-    if has_only_words && !first.source.contains('"') && is_only_one() {
+    if (has_only_words || is_rule) && !first.source.contains('"') && is_only_one() {
         doubts.push(first.error(format!(
-            "this line is taken as data, but looks like a header; if line {} is a title, start it with `# `, and if \
-             this is data, put its words in quotes",
+            "this line is taken as data, but looks like a header or its units; start it or line {} with `# `, or, \
+             if it is data, put its words in quotes",
             header.line
         )));
     }

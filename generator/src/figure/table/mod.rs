@@ -151,6 +151,9 @@ mod tests {
     fn no_header_or_row_is_lost() {
         for (saved, table) in [
             (",ms\nnaive,2\ntiled,4\n", "|ms / naive|2 / tiled|4"),
+            (",ms\nnaive,#DIV/0!\ntiled,4\n", "|ms / naive|#DIV/0! / tiled|4"),
+            (",ms\nnaive,slow\ntiled,4\n", "|ms / naive|slow / tiled|4"),
+            ("ms,\n2,naive\n4,tiled\n", "ms| / 2|naive / 4|tiled"),
             (",0,1\n0,5,6\n1,7,8\n", "|0|1 / 0|5|6 / 1|7|8"),
             (",,ms\na,x,1\nb,y,2\n", "||ms / a|x|1 / b|y|2"),
             (",colour\napple,red\npear,green\n", "|colour / apple|red / pear|green"),

@@ -9,7 +9,10 @@ use super::{Table, TableError};
 const SEPARATORS: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
 
 /// What people and programs write where a number is missing.
-const GAPS: [&str; 14] = ["", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf"];
+const GAPS: [&str; 18] = [
+    "", "-", "--", "–", "—", "?", "na", "n/a", "nan", "null", "none", "inf", "-inf", "oom", "#n/a", "#div/0!",
+    "#value!", "#ref!",
+];
 
 /// The end of each message about a number that could be read in two ways.
 const ADVICE: &str = "say how the file writes numbers with a first line of `# decimal=.` or `# decimal=,`";

@@ -70,7 +70,7 @@ impl Typesetter {
             return escape(text);
         }
         if let Some(accent) = symbols::accent(name) {
-            let base = self.set(argument(rest)).replace('ı', "i").replace('ȷ', "j");
+            let base: String = self.set(argument(rest)).replace('ı', "i").replace('ȷ', "j").nfc().collect();
             return match base.chars().next().filter(|letter| letter.is_alphabetic()) {
                 Some(letter) => format!("{letter}{accent}{}", &base[letter.len_utf8()..]),
                 None if name.len() == 1 && base.is_empty() => escape(name),
