@@ -47,6 +47,7 @@ pub static DEFAULT: &[(&str, &[u8])] = embed![
     "lab/bench.js",
     "lab/page.js",
     "maths.css",
+    "preprocessors.css",
     "progress-file.js",
     "scripts/core.js",
     "scripts/answers.js",

@@ -19,6 +19,13 @@ pub(crate) struct Preprocessing {
     pub settings: Value,
 }
 
+impl Preprocessing {
+    /// The theme's styles for what preprocessors write, if any run.
+    pub fn stylesheet(&self) -> Option<&'static str> {
+        (!self.steps.is_empty()).then_some("preprocessors.css")
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) enum Step {
     /// mdBook's `links`.

@@ -33,6 +33,7 @@ impl Build<'_> {
         let cited = drafts.iter().flat_map(|draft| &draft.cited).map(String::as_str).collect();
         let bibliography = Bibliography::load(book, &cited, &self.sources, &mut self.diagnostics);
         let mut needs = bibliography.needs();
+        needs.assets.extend(book.config.preprocessing.stylesheet());
         drafts.iter().for_each(|draft| needs.add(&draft.needs));
         for (path, content) in theme.files(book, &needs)? {
             site.files.entry(path).or_insert(content);
@@ -71,8 +72,14 @@ struct Pages<'a> {
 }
 
 impl Pages<'_> {
+    /// Adds what a page needs besides what its drafts asked for.
+    fn add_needs(&self, page: &mut Page) {
+        self.resolver.add_needs_of_references(page);
+        page.needs.assets.extend(self.book.config.preprocessing.stylesheet());
+    }
+
     fn file(&self, mut page: Page) -> Result<File, Diagnostic> {
-        self.resolver.add_needs_of_references(&mut page);
+        self.add_needs(&mut page);
         let document = self.theme.page(self.book, &page)?;
         Ok((page.path, document.into()))
     }
@@ -112,7 +119,7 @@ impl Pages<'_> {
         /// Stands for the content, which has a heading. No source file may hold a zero byte.
         const CONTENT: &str = "<h1\0>";
         let mut page = self.resolver.print_page();
-        self.resolver.add_needs_of_references(&mut page);
+        self.add_needs(&mut page);
         let mut html = std::mem::replace(&mut page.html, CONTENT.to_owned());
         let frame = self.theme.page(self.book, &page)?;
         let Some((before, after)) = frame.split_once(CONTENT).filter(|(_, after)| !after.contains('\0')) else {

@@ -86,6 +86,7 @@ first["sub_items"] = [{"Chapter": dict(first, name=name, path="made.md", source_
     std::fs::remove_dir_all(book.root.join("theme")).unwrap();
     let run = book.run(RUN);
     assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+    assert!(book.read("book/page.html").contains("preprocessors.css") && book.has("book/assets/preprocessors.css"));
     assert!(book.read("book/made.html").contains("<p>Made</p>") && !book.has("book/gone.html"));
     assert!(book.files("book").values().any(|file| String::from_utf8_lossy(file).contains("example.org/away")));
 }

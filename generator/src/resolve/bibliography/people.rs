@@ -58,7 +58,7 @@ impl Person {
 
 impl People {
     pub fn parse(latex: &str, typesetter: &mut Typesetter) -> Self {
-        let words = split(latex, |c| c.is_ascii_whitespace());
+        let words = split(latex, |c| c.is_whitespace());
         let names = words.split(|word| word.eq_ignore_ascii_case("and")).filter(|name| !name.is_empty());
         let mut names: Vec<String> = names.map(|name| name.join(" ")).collect();
         let has_others = names.pop_if(|name| name == "others").is_some();
