@@ -227,7 +227,7 @@ pub(super) fn address(latex: &str) -> String {
 /// The address of a DOI, which may be written bare, after `doi:`, or as an address already.
 pub(super) fn doi_address(latex: &str) -> String {
     let written = address(latex);
-    let doi = &written[written.find("10.").unwrap_or(0)..];
+    let Some(doi) = written.find("10.").map(|start| &written[start..]) else { return written };
     format!("https://doi.org/{}", doi.replace('#', "%23").replace('?', "%3F"))
 }
 

@@ -33,10 +33,17 @@ fn split(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
 }
 
 impl Person {
-    /// Reads `Given von Family`, `von Family, Given` or `von Family, Suffix, Given`.
+    /// Reads `Given von Family`, `von Family, Given`, `von Family, Suffix, Given`, or Biber's `family=…, given=…`.
     fn parse(name: &str, typesetter: &mut Typesetter) -> Self {
         let is_suffix = |part: &str| ["Jr", "Sr", "II", "III", "IV"].contains(&part.trim_end_matches('.'));
-        let (given, family, suffix) = match split(name, |c| c == ',')[..] {
+        let parts = split(name, |c| c == ',');
+        let named = |key: &str| parts.iter().find_map(|part| part.strip_prefix(key)?.trim_start().strip_prefix('='));
+        let (given, family, suffix) = match parts[..] {
+            _ if named("family").is_some() => {
+                let [given, prefix, family, suffix] =
+                    ["given", "prefix", "family", "suffix"].map(|key| named(key).unwrap_or_default());
+                (given.to_owned(), format!("{prefix} {family}"), suffix)
+            }
             [family, given, suffix] if is_suffix(suffix) => (given.to_owned(), family.to_owned(), suffix),
             [family, suffix, given] => (given.to_owned(), family.to_owned(), suffix),
             [family, given] => (given.to_owned(), family.to_owned(), ""),
