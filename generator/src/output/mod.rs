@@ -36,21 +36,19 @@ pub(crate) fn check_folder(site: &Site) -> Result<(), Diagnostic> {
     let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let foreign = names.filter(|name| !name.starts_with('.') && name != "CNAME").min();
     let Some(name) = foreign.filter(|_| !is_ours(folder)) else { return Ok(()) };
-    if site.is_among_sources {
-        let message = format!("the output folder `{}` holds the book's own files, such as `{name}`", shown(folder));
-        return Err(Diagnostic::error(message).hint("choose a new folder with -d or `build-dir`"));
-    }
     let is_mdbook = folder.join("print.html").exists() || folder.join("toc.html").exists();
-    let remedy = if is_mdbook {
-        "it looks like mdBook's old output; if so, delete it"
+    let remedy = if site.is_among_sources {
+        "the book's sources are there, so"
+    } else if is_mdbook {
+        "it looks like mdBook's old output; if so, delete it, or"
     } else {
-        "empty it if it is old output, such as mdBook's"
+        "empty it if it is old output, such as mdBook's, or"
     };
     Err(Diagnostic::error(format!(
         "the output folder `{}` holds files that warpbook did not write, such as `{name}`",
         shown(folder)
     ))
-    .hint(format!("{remedy}, or choose another folder with -d or `build-dir`")))
+    .hint(format!("{remedy} choose another folder with -d or `build-dir`")))
 }
 
 /// Makes the site's folder hold the site.

@@ -87,7 +87,7 @@ fn nobody_is_told_to_empty_their_sources() {
         Book::new(&[settings, ("src/a.md", "{value}`rows(\"t\")`"), ("src/img/a.png", ""), ("data/t.csv", "a\n1")]);
     for folder in ["src", "src/img", "data", ".", ".."] {
         let run = book.run(&format!("build -d {folder}"));
-        run.gives(1, "holds the book's own files");
+        run.gives(1, "the book's sources are there");
         assert!(!run.stderr.contains("empty"), "{}", run.stderr);
     }
 }
