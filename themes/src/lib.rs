@@ -72,6 +72,8 @@ pub static DEFAULT: &[(&str, &[u8])] = embed![
     "styles/text.css",
     "styles/listings.css",
     "styles/blocks.css",
+    "styles/notices.css",
+    "styles/settings.css",
     "styles/print.css",
     "templates/contents.html",
     "templates/foot.html",
