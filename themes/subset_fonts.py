@@ -37,6 +37,12 @@ MATHS = (
     | span(0x2200, 0x22F1) | span(0x2308, 0x230B) | span(0x239B, 0x23B7) | span(0x23DC, 0x23DF) | span(0x27E6, 0x27FC)
     | span(0x2A00, 0x2A06) | span(0x1D400, 0x1D4B5) | span(0x1D538, 0x1D550) | span(0x1D6E2, 0x1D71B)
 )  # fmt: skip
+# The other alphabets and symbols. A browser fetches them only for a page that uses one.
+MORE_MATHS = (
+    span(0xC0, 0x17F) | span(0x333, 0x338) | span(0x2100, 0x214F) | span(0x2190, 0x23FF) | span(0x24C8, 0x24C8)
+    | span(0x25A0, 0x25FF) | span(0x2605, 0x2606) | span(0x2660, 0x266F) | {0x2713, 0x2720} | span(0x27C0, 0x27FF)
+    | span(0x2980, 0x2AFF) | span(0x1D400, 0x1D7FF)
+) - MATHS  # fmt: skip
 
 
 @dataclass
@@ -64,7 +70,18 @@ FACES = [
          style="italic"),
     Face("maths", "STIX Two Math", "@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2",
          "@fontsource/stix-two-math/LICENSE", {}, ["ssty", "dtls", "flac"], {"": MATHS}),
+    # It is a family of its own, as a browser takes its layout rules and stretched signs from one file.
+    Face("maths-more", "STIX Two Math More", "@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2",
+         "", {}, [], {"": MORE_MATHS}),
 ]  # fmt: skip
+
+
+def join_stretched_parts(font: TTFont) -> None:
+    """Let the parts of each long arrow overlap. The head of STIX's right arrow may not, so Chromium never stretches it."""
+    variants = font["MATH"].table.MathVariants
+    for construction in variants.HorizGlyphConstruction:
+        for part in construction.GlyphAssembly.PartRecords[1:] if construction.GlyphAssembly else []:
+            part.StartConnectorLength = max(part.StartConnectorLength, variants.MinConnectorOverlap)
 
 
 def cut(face: Face, packages: Path, characters: set[int], target: Path) -> set[int]:
@@ -75,6 +92,8 @@ def cut(face: Face, packages: Path, characters: set[int], target: Path) -> set[i
     subsetter.subset(font)
     if face.axes:
         font = instancer.instantiateVariableFont(font, face.axes)
+    if "MATH" in font:
+        join_stretched_parts(font)
     font.flavor = "woff2"
     font.save(target)
     return set(font.getBestCmap())
@@ -90,7 +109,8 @@ def main() -> None:
     packages = Path(sys.argv[1])
     rules = ["/* Written by themes/subset_fonts.py. */"]
     for face in FACES:
-        shutil.copy(packages / face.licence, THEME / "fonts" / f"LICENSE-{face.family.replace(' ', '-')}.txt")
+        if face.licence:
+            shutil.copy(packages / face.licence, THEME / "fonts" / f"LICENSE-{face.family.replace(' ', '-')}.txt")
         for suffix, characters in face.cuts.items():
             file = f"fonts/{face.name}{suffix}.woff2"
             kept = cut(face, packages, characters, THEME / file)

@@ -49,7 +49,7 @@ impl Entry {
 pub(crate) struct Link {
     /// Plain text.
     pub title: String,
-    /// Such as `3` or `3.2`; prefix and suffix chapters have none.
+    /// Such as `3`, `3.2` or `A`; prefix and suffix chapters have none.
     pub number: Option<String>,
     /// 0 at the top level, and never more than one deeper than the link before.
     pub depth: usize,
@@ -72,11 +72,36 @@ pub(crate) enum Target {
 pub(crate) struct Chapter {
     /// Plain text.
     pub title: String,
+    /// Such as `3`, `3.2` or, for an appendix, `A`.
     pub number: Option<String>,
+    /// Its number if appendices are counted as chapters. Ids are made from this.
+    pub position: Option<String>,
+    /// What the numbers of its figures start with. No two chapters have the same.
+    pub series: Option<String>,
     /// The title of the part that it belongs to.
     pub part: Option<String>,
     /// The Markdown file, relative to the source folder, with forward slashes.
     pub source: String,
     /// The page's site path.
     pub path: String,
+}
+
+impl Chapter {
+    pub fn is_appendix(&self) -> bool {
+        self.number.as_ref().is_some_and(|number| number.starts_with(char::is_alphabetic))
+    }
+
+    /// Such as `Chapter 3`, if it has a number.
+    pub fn designation(&self) -> Option<String> {
+        Some(match self.number.as_ref()? {
+            number if number.contains('.') => format!("Section {number}"),
+            letter if self.is_appendix() => format!("Appendix {letter}"),
+            number => format!("Chapter {number}"),
+        })
+    }
+
+    /// The number of its `count`th figure, theorem or the like, such as `7.2`.
+    pub fn number_of(&self, count: usize) -> String {
+        self.series.as_ref().map_or(count.to_string(), |series| format!("{series}.{count}"))
+    }
 }

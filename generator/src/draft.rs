@@ -27,6 +27,7 @@ pub(crate) struct Draft {
     /// Each heading's level, anchor and content.
     pub headings: Vec<(u8, Anchor, Fragment)>,
     pub labels: Vec<Label>,
+    pub targets: Vec<Target>,
     pub terms: Vec<Term>,
     pub exercises: Vec<ListedExercise>,
     /// The keys that it cites, in order, repeats included.
@@ -46,12 +47,41 @@ pub(crate) struct Label {
     pub name: String,
     /// Such as `Figure 7.2`.
     pub title: String,
+    /// Such as `7.2`.
+    pub number: Option<String>,
     pub anchor: Anchor,
     pub at: Pos,
     /// The widget, if it is one.
     pub widget: Option<Placed>,
     /// It could not be built, so what uses it need not complain again.
     pub is_broken: bool,
+}
+
+/// A heading or an equation that `{ref}` can reach. Unlike a label's, its name may be used again in another chapter.
+pub(crate) struct Target {
+    pub name: String,
+    pub kind: TargetKind,
+    pub anchor: Anchor,
+    pub at: Pos,
+}
+
+pub(crate) enum TargetKind {
+    Heading,
+    /// With its number or its tag.
+    Equation(String),
+}
+
+/// What a reference with no words of its own shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ReferenceForm {
+    /// `Equation 7.2`.
+    Title,
+    /// The same, under one of MyST's names for it.
+    MystTitle,
+    /// `7.2`.
+    Number,
+    /// `(7.2)`.
+    Equation,
 }
 
 /// What `{exercises}` shows of an exercise.
@@ -100,6 +130,7 @@ pub(crate) enum Hole {
     Reference {
         name: String,
         words: Option<String>,
+        form: ReferenceForm,
         in_link: bool,
         at: Pos,
     },
@@ -174,7 +205,7 @@ impl Fragment {
 }
 
 /// One of a chapter's ids, by its index in [`Anchors`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) struct Anchor(usize);
 
 /// Who gets an id that several elements want: the first of the lowest rank.
@@ -206,9 +237,19 @@ impl Anchors {
         Anchor(self.ids.len() - 1)
     }
 
+    /// How many have been wanted so far.
+    pub fn count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Takes the ids from all but the first `count`, as their elements are left out of the page.
+    pub fn withdraw(&mut self, count: usize) {
+        self.ids[count..].iter_mut().for_each(|(id, _)| id.clear());
+    }
+
     /// Makes the ids distinct.
     pub fn settle(&mut self) {
-        let mut order: Vec<_> = self.ids.iter_mut().collect();
+        let mut order: Vec<_> = self.ids.iter_mut().filter(|(id, _)| !id.is_empty()).collect();
         order.sort_by_key(|(_, rank)| *rank);
         let mut used = Ids::default();
         for (id, rank) in order {

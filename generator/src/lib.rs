@@ -2,6 +2,7 @@
 //!
 //! The supported interface is the `warpbook` command. `pipeline` names the stages of a build.
 
+mod appendices;
 mod assets;
 mod book;
 mod cite;

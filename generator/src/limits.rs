@@ -14,10 +14,12 @@ pub(crate) const DIRECTIVES: usize = 2_000;
 pub(crate) const DIRECTIVE_BYTES: usize = 64 << 20;
 /// Directives inside directives.
 pub(crate) const DIRECTIVE_DEPTH: usize = 16;
-/// Lists, quotations, emphasis and HTML elements inside each other.
+/// Lists, quotations, emphasis and HTML elements inside each other; also the commands of a formula.
 pub(crate) const NESTING: usize = 200;
 /// The TeX of one formula.
-pub(crate) const FORMULA_BYTES: usize = 8 << 10;
+pub(crate) const FORMULA_BYTES: usize = 128 << 10;
+/// The tokens that macros may make in one formula, besides 64 for each of the formula's own.
+pub(crate) const MACRO_TOKENS: usize = 20_000;
 /// Groups inside each other in a formula.
 pub(crate) const FORMULA_DEPTH: usize = 64;
 /// In BibTeX, the length of a chain of `@string`s or of `crossref`s, and the depth of braces.

@@ -10,15 +10,19 @@ use std::path::Path;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::book::{Book, Chapter, Entry, Link, Target};
+use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Problem, shown};
 use crate::limits::NESTING;
 use crate::sources::{Inputs, Sources, normalise, spellings};
 use crate::text::{indentation, range_in, split_containers};
-use crate::{html, include};
+use crate::{appendices, html, include, markdown};
 
 /// Stands for a space in a link's destination, which Markdown does not allow but people write.
 /// Windows allows no bar in a file's name.
 const SPACE: &str = "|";
+/// What Markdown must not see in a title's formula. Each is hidden as the control character `HIDDEN` + its index.
+const MARKUP: &[u8] = b"\\*_[]<&~";
+const HIDDEN: u8 = 0x10;
 
 /// Fills in the book's outline and chapters.
 pub(crate) fn load(book: &mut Book, sources: &Sources) -> Result<Vec<Diagnostic>, Diagnostic> {
@@ -29,11 +33,28 @@ pub(crate) fn load(book: &mut Book, sources: &Sources) -> Result<Vec<Diagnostic>
         false => diagnostic.hint("a book lists its chapters there; `warpbook init DIR` starts one"),
     })?;
     let expanded = include::expand(&path, &text, sources, &mut Inputs::default());
-    let mut reader = Reader { problems: expanded.problems, ..Reader::new(&src, sources) };
-    reader.read(&tidy(&expanded.text));
+    let mut reader = Reader { problems: expanded.problems, ..Reader::new(&src, sources, &book.config) };
+    reader.read(&tidy(&hide_maths(&expanded.text, &book.config)));
     reader.give_paths();
-    (book.outline, book.chapters) = (reader.outline, reader.chapters);
-    Ok(expanded.map.trace(reader.problems))
+    let Reader { outline, chapters, problems, .. } = reader;
+    (book.outline, book.chapters) = (outline, chapters);
+    appendices::assign(book);
+    Ok(expanded.map.trace(problems))
+}
+
+/// Hides the markup in each formula. Offsets stay the same.
+fn hide_maths(text: &str, config: &Config) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for line in text.lines() {
+        let title = line.split("](").next().unwrap_or_default();
+        let start = range_in(text, title).start;
+        for range in markdown::formula_ranges(title, config) {
+            for byte in &mut bytes[start + range.start..start + range.end] {
+                *byte = MARKUP.iter().position(|mark| mark == byte).map_or(*byte, |index| HIDDEN + index as u8);
+            }
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Blanks out comments, which would end a list, and protects spaces in destinations. Offsets stay the same.
@@ -71,6 +92,7 @@ fn tidy_line(line: &str, shared_indentation: usize) -> String {
 struct Reader<'a> {
     src: &'a Path,
     sources: &'a Sources,
+    config: &'a Config,
     outline: Vec<Entry>,
     chapters: Vec<Chapter>,
     /// For each chapter's file, its index and where it is first listed.
@@ -105,9 +127,16 @@ impl Line {
 }
 
 impl<'a> Reader<'a> {
-    fn new(src: &'a Path, sources: &'a Sources) -> Self {
+    fn new(src: &'a Path, sources: &'a Sources, config: &'a Config) -> Self {
         let (outline, chapters, listed, number, part, problems) = Default::default();
-        Self { src, sources, outline, chapters, listed, number, part, problems }
+        Self { src, sources, config, outline, chapters, listed, number, part, problems }
+    }
+
+    /// A title as plain text, on one line.
+    fn title(&self, text: &str) -> String {
+        let show =
+            |c: char| (c as usize).checked_sub(HIDDEN.into()).and_then(|it| MARKUP.get(it)).map_or(c, |&it| it.into());
+        collapse(&markdown::with_plain_maths(&text.chars().map(show).collect::<String>(), self.config))
     }
 
     fn read(&mut self, text: &str) {
@@ -131,8 +160,8 @@ impl<'a> Reader<'a> {
                     let is_underlined_link = !links.is_empty() && !text[range].starts_with('#');
                     has_title = true;
                     if !is_title && !is_underlined_link {
-                        self.part = Some(collapse(&title));
-                        self.outline.push(Entry::Part(collapse(&title)));
+                        self.part = Some(self.title(&title));
+                        self.outline.push(Entry::Part(self.title(&title)));
                     }
                     self.add_line(text, std::mem::take(&mut line), depth, false);
                     self.outline.extend(is_underlined_link.then_some(Entry::Separator));
@@ -180,7 +209,7 @@ impl<'a> Reader<'a> {
     }
 
     fn add_link(&mut self, title: &str, destination: &str, at: usize, lists: usize) {
-        let title = collapse(if title.trim().is_empty() { destination } else { title });
+        let title = self.title(if title.trim().is_empty() { destination } else { title });
         let depth = lists.saturating_sub(1).min(self.number.len());
         let number = (lists > 0).then(|| {
             self.number.resize(depth + 1, 0);
@@ -219,8 +248,8 @@ impl<'a> Reader<'a> {
         }
         self.listed.insert(source.clone(), (self.chapters.len(), at));
         let (title, number) = (title.to_owned(), number.map(str::to_owned));
-        let part = self.part.clone();
-        self.chapters.push(Chapter { title, number, part, source, path: String::new() });
+        let (part, position) = (self.part.clone(), number.clone());
+        self.chapters.push(Chapter { title, number, position, part, source, ..Chapter::default() });
         Target::Chapter(self.chapters.len() - 1, fragment)
     }
 

@@ -53,6 +53,12 @@ impl Text {
         self.string.push_str(text);
     }
 
+    /// Appends text that stands for what is written at `origin`.
+    pub fn push_at(&mut self, text: &str, origin: Pos) {
+        self.runs.push((self.string.len(), origin));
+        self.string.push_str(text);
+    }
+
     /// A copy of `part`, which is a slice of this text.
     pub fn part(&self, part: &str) -> Text {
         let mut text = Text::default();

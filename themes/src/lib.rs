@@ -29,6 +29,7 @@ pub static DEFAULT: &[(&str, &[u8])] = embed![
     "fonts/literata-italic-accents.woff2",
     "fonts/literata-italic.woff2",
     "fonts/literata.woff2",
+    "fonts/maths-more.woff2",
     "fonts/maths.woff2",
     "lab.css",
     "lab.js",
@@ -80,6 +81,7 @@ pub static DEFAULT: &[(&str, &[u8])] = embed![
     "templates/head.html",
     "templates/page.html",
     "templates/rail.html",
+    "theorems.css",
 ];
 
 #[cfg(test)]

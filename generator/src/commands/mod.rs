@@ -81,6 +81,9 @@ struct BookArguments {
     /// Run the programs that the book names as preprocessors, as mdBook does; only for a book that you trust
     #[arg(long)]
     run_preprocessors: bool,
+    /// Make the students' edition, which leaves out answers and solutions
+    #[arg(long)]
+    students: bool,
 }
 
 impl BookArguments {
@@ -93,6 +96,7 @@ impl BookArguments {
             root,
             allow_outside: self.allow_outside,
             run_preprocessors: self.run_preprocessors,
+            is_for_students: self.students,
             ..Options::default()
         }
     }

@@ -1,5 +1,6 @@
 //! The settings of `book.toml`.
 
+mod maths;
 mod mdbook;
 mod preprocessors;
 mod read;
@@ -8,6 +9,7 @@ mod section;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+pub(crate) use self::maths::Maths;
 pub(crate) use self::preprocessors::{Preprocessing, Preprocessor, Step};
 pub(crate) use self::read::{load, read_address};
 use crate::diagnostic::Location;
@@ -59,6 +61,9 @@ pub(crate) struct Config {
     pub admonitions: bool,
     /// `\\(…\\)` and `\\[…\\]` are maths.
     pub mathjax: bool,
+    pub maths: Maths,
+    /// Answers and solutions are left out. The command line sets this.
+    pub is_for_students: bool,
     /// The 404 page's source, relative to `src`, where it is not `404.md`; empty for no such page.
     pub input_404: Option<String>,
     /// By language, the prefix that hides a line of a listing.

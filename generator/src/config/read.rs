@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 use super::section::{File, Section};
-use super::{Config, Redirect, mdbook, preprocessors};
+use super::{Config, Redirect, maths, mdbook, preprocessors};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::html;
 use crate::sources::Sources;
@@ -37,6 +37,8 @@ pub(crate) fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Con
     config.data = data.string("dir").map(as_path);
     data.finish(&[]);
 
+    config.maths = maths::read(&mut top, root, sources);
+
     let mut output = top.section("output");
     read_html(&mut config, output.section("html"));
     mdbook::renderers(&output);
@@ -46,6 +48,12 @@ pub(crate) fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Con
         preprocessors::decline(&top.section("preprocessor"));
     }
     top.finish(mdbook::TOP);
+    let title = crate::markdown::with_plain_maths(&config.title, &config);
+    if title != config.title && config.id.is_empty() {
+        // Readers' progress is stored under the title as it is written.
+        config.id.clone_from(&config.title);
+    }
+    config.title = title;
 
     let mut diagnostics = file.diagnostics.take();
     diagnostics.sort_by_key(|diagnostic| diagnostic.location.as_ref().map(|location| location.line));

@@ -70,7 +70,7 @@ impl<'a> Section<'a> {
 
     /// Reports a problem with a key.
     pub fn report(&self, key: &str, diagnostic: Diagnostic) {
-        self.file.diagnostics.borrow_mut().push(diagnostic.at(self.locate(key)));
+        self.file.diagnostics.borrow_mut().push(diagnostic.or_at(|| self.locate(key)));
     }
 
     /// Whether the key is there, whatever its value. From now on it is not unknown.
@@ -111,6 +111,12 @@ impl<'a> Section<'a> {
     pub fn section(&mut self, key: &'a str) -> Self {
         let table = self.typed(key, "a table", DeValue::as_table);
         Self { file: self.file, name: self.full_name(key), table, known: Vec::new() }
+    }
+
+    /// The table that `keys` lead to, if there is one. Nothing is reported, and no key becomes known.
+    pub fn find(&self, keys: &[&str]) -> Option<Self> {
+        let table = keys.iter().try_fold(self.table?, |table, &key| table.get(key)?.get_ref().as_table())?;
+        Some(Self { file: self.file, name: self.full_name(&keys.join(".")), table: Some(table), known: Vec::new() })
     }
 
     /// Warns of each key that was not asked for and is not one of `ignored`.

@@ -55,7 +55,8 @@ pub(super) fn takeaways(renderer: &mut Renderer, directive: &Directive) -> Resul
 }
 
 pub(super) fn answer(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
-    titled(renderer, directive, "Answer", ["<details class=\"answer\"><summary>", "</summary>\n", "</details>\n"]);
+    let markup = ["<details class=\"answer\"><summary>", "</summary>\n", "</details>\n"];
+    renderer.answer(|renderer| titled(renderer, directive, "Answer", markup));
     Ok(())
 }
 
@@ -81,7 +82,7 @@ pub(super) fn tab(renderer: &mut Renderer, directive: &Directive) -> Result<(), 
     if directive.argument.is_empty() {
         return Err(directive.error("this `tab` has no label", "write it after the name, as in `{tab} CUDA C++`"));
     }
-    let label = html::escape(&directive.argument.replace('`', ""));
+    let label = html::escape(&renderer.label(&directive.argument, str::to_owned).replace('`', ""));
     writeln!(renderer.out, "<div class=\"tab\" data-label=\"{label}\"><p class=\"tab-label\">{label}</p>");
     renderer.blocks(&directive.body);
     renderer.out.push("</div>\n");

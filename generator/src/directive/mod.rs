@@ -13,21 +13,26 @@ mod lab;
 mod numbered;
 mod parse;
 mod quiz;
+mod theorems;
 mod widget;
+
+use std::collections::HashMap;
 
 use strsim::osa_distance;
 
 pub(crate) use self::boxes::admonition_start;
 pub(crate) use self::lab::grader::Grader;
-pub(crate) use self::numbered::{TABLE_END, TABLE_START};
+pub(crate) use self::numbered::{Series, TABLE_END, TABLE_START};
 pub(crate) use self::parse::{Directive, split_info};
 use crate::diagnostic::{Diagnostic, Problem, listed};
 use crate::draft::Hole;
 use crate::limits::{DIRECTIVE_BYTES, DIRECTIVE_DEPTH, DIRECTIVES};
 use crate::markdown::{Block, Renderer};
+use crate::text::is_blank;
 use crate::{figure, listing};
 
 /// A directive that is not a widget.
+#[derive(Clone, Copy)]
 struct Kind {
     name: &'static str,
     options: &'static [&'static str],
@@ -64,8 +69,8 @@ const KINDS: &[Kind] = &[
 /// What a chapter's directives have counted so far.
 #[derive(Default)]
 pub(crate) struct Counters {
-    tables: usize,
-    equations: usize,
+    /// The last number in each series, by its name.
+    series: HashMap<&'static str, usize>,
     quizzes: usize,
     has_exercises: bool,
     has_course: bool,
@@ -77,6 +82,13 @@ pub(crate) struct Counters {
 }
 
 impl Counters {
+    /// The next count in a series, from 1.
+    pub fn next(&mut self, series: Series) -> usize {
+        let count = self.series.entry(series.name()).or_default();
+        *count += 1;
+        *count
+    }
+
     /// Counts a directive, unless it is one too many.
     fn admit(&mut self) -> Result<(), Diagnostic> {
         self.directives += 1;
@@ -129,21 +141,39 @@ fn is_meant(name: &str, block: &Block) -> bool {
         name.len() < 32 && osa_distance(&name.to_lowercase(), known) <= tolerance
     };
     let is_language = || listing::is_language(name);
-    names().any(|known| known == name)
-        || parse::starts_with_option(&block.body)
-        || (names().any(is_slip) && !is_language())
+    let looks_meant = || parse::starts_with_option(&block.body) || (names().any(is_slip) && !is_language());
+    // An unknown name with a colon is another tool's directive, which gets a warning.
+    names().any(|known| known == name) || theorems::kind(name).is_some() || (!name.contains(':') && looks_meant())
+}
+
+/// The directive that `name` means. An `exercise` with text and no folder is one to be done on paper.
+fn find_kind(renderer: &Renderer, block: &Block, name: &str, argument: &str) -> Option<Kind> {
+    let names_folder = || !argument.is_empty() && renderer.path(argument, block.info.pos_of(argument)).is_dir();
+    let is_on_paper = name == "exercise" && !is_blank(&block.body) && !names_folder();
+    KINDS.iter().find(|kind| kind.name == name && !is_on_paper).copied().or_else(|| theorems::kind(name))
+}
+
+/// Says that `{name}` is no directive, and suggests one.
+fn not_a_directive(name: &str, outcome: &str) -> Diagnostic {
+    let warning = Diagnostic::warning(format!("`{{{name}}}` is not a directive, {outcome}"));
+    let (prefix, bare) = name.split_once(':').unwrap_or(("", name));
+    let warning = match prefix {
+        "" => warning,
+        _ => warning.hint(format!("`prf:` may stand before {}; no other name has a colon", listed(theorems::names()))),
+    };
+    warning.suggest(bare, names().chain(theorems::names()))
 }
 
 fn render(renderer: &mut Renderer, block: &Block, name: &str, argument: &str) -> Result<(), Problem> {
     let at = block.info.pos_of(name);
-    let kind = KINDS.iter().find(|kind| kind.name == name);
+    let kind = find_kind(renderer, block, name, argument);
     if kind.is_none() && !figure::is_widget(name) {
         let unknown = Diagnostic::error(format!("there is no directive or widget `{name}`"));
         let hint = format!(
             "`warpbook widgets` lists the widgets; the others are {}",
-            listed(KINDS.iter().map(|kind| kind.name))
+            listed(KINDS.iter().map(|kind| kind.name).chain(theorems::names().filter(|&name| name != "exercise")))
         );
-        return Err(unknown.hint(hint).suggest(name, names()).near(at));
+        return Err(unknown.hint(hint).suggest(name, names().chain(theorems::names())).near(at));
     }
     renderer.counters.admit().map_err(|refusal| refusal.near(at))?;
     parse::check_closed(block, name)?;
@@ -163,9 +193,11 @@ fn render(renderer: &mut Renderer, block: &Block, name: &str, argument: &str) ->
 fn render_listing(renderer: &mut Renderer, block: &Block, braced_name: &str) {
     let is_near =
         |known: &&str| braced_name.len() > 2 && braced_name.len() < 8 && osa_distance(braced_name, known) == 1;
-    if let Some(known) = names().find(is_near).filter(|_| !listing::is_language(braced_name)) {
-        let warning = Diagnostic::warning(format!("`{{{braced_name}}}` is not a directive, so this is a listing"));
-        renderer.report(warning.hint(format!("did you mean `{known}`?")).near(block.info.pos(0)));
+    let near = names().chain(theorems::names()).find(is_near).filter(|_| !listing::is_language(braced_name));
+    if near.is_some() || braced_name.contains(':') {
+        let mut warning = not_a_directive(braced_name, "so this is a listing");
+        warning.hint = near.map(|known| format!("did you mean `{known}`?")).or(warning.hint);
+        renderer.report(warning.near(block.info.pos(0)));
     }
     let problems = listing::render(block, &renderer.book.config, &mut renderer.out.html);
     renderer.draft.problems.extend(problems);
@@ -173,8 +205,7 @@ fn render_listing(renderer: &mut Renderer, block: &Block, braced_name: &str) {
 
 /// Colons around a name that is not ours are ordinary text.
 fn render_as_text(renderer: &mut Renderer, block: &Block, name: &str) {
-    let warning = Diagnostic::warning(format!("`{{{name}}}` is not a directive, and is shown as text"));
-    renderer.report(warning.suggest(name, names()).near(block.info.pos(0)));
+    renderer.report(not_a_directive(name, "and is shown as text").near(block.info.pos(0)));
     renderer.out.push("<p>");
     renderer.out.text(&[&*block.fence, &*block.info].concat());
     renderer.out.push("</p>\n");

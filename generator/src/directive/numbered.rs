@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Problem};
 use crate::draft::{Anchor, Fragment, Hole, Label, Rank};
 use crate::figure::Table;
 use crate::html::{self, escape};
-use crate::markdown::Renderer;
+use crate::markdown::{Renderer, with_plain_maths};
 use crate::text::{Text, is_blank, offset_in};
 
 /// What stands before a table's header, and after its last row.
@@ -15,10 +15,38 @@ pub(crate) const TABLE_END: &str = "</tbody></table></div>\n";
 
 /// The series that something is numbered in.
 #[derive(Clone, Copy)]
-pub(super) enum Series {
+pub(crate) enum Series {
     Figure,
     Table,
     Equation,
+    /// Theorems, lemmas or the like.
+    Statement {
+        name: &'static str,
+        word: &'static str,
+    },
+}
+
+impl Series {
+    /// What the ids of its members start with.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Figure => "figure",
+            Self::Table => "table",
+            Self::Equation => "equation",
+            Self::Statement { name, .. } => name,
+        }
+    }
+
+    /// Such as `Figure 7.2`.
+    pub fn title(self, number: &str) -> String {
+        let word = match self {
+            Self::Figure => "Figure",
+            Self::Table => "Table",
+            Self::Equation => "Equation",
+            Self::Statement { word, .. } => word,
+        };
+        format!("{word} {number}")
+    }
 }
 
 pub(super) struct Number {
@@ -31,30 +59,36 @@ pub(super) struct Number {
 
 /// Gives a directive the next number of its series, and records its name if it has one.
 pub(super) fn number(renderer: &mut Renderer, directive: &Directive, series: Series) -> Number {
-    let (word, count) = match series {
-        Series::Figure => ("Figure", &mut renderer.draft.figures),
-        Series::Table => ("Table", &mut renderer.counters.tables),
-        Series::Equation => ("Equation", &mut renderer.counters.equations),
-    };
-    *count += 1;
+    let count = renderer.counters.next(series);
+    renderer.draft.figures += usize::from(matches!(series, Series::Figure));
     let chapter = &renderer.draft.chapter;
-    let digits = chapter.number.as_ref().map_or(count.to_string(), |chapter| format!("{chapter}.{count}"));
-    let title = format!("{word} {digits}");
-    let name = directive.option("name").or(directive.option("label")).filter(|name| !name.is_empty());
+    let digits = chapter.number_of(count);
+    let title = series.title(&digits);
     // An id is unique in the book, as the print page and the reader's progress need.
-    let id = match (name, &chapter.number) {
-        (Some(name), _) => name.split_whitespace().collect::<Vec<_>>().join("-"),
-        (None, Some(_)) => html::slug(&title.replace('.', "-")),
-        (None, None) => {
-            html::slug(&format!("{word} {} {digits}", chapter.path.trim_end_matches(".html").replace('/', "-")))
-        }
+    let place = match &chapter.position {
+        Some(position) => position.replace('.', "-"),
+        None => chapter.path.trim_end_matches(".html").replace('/', "-"),
     };
-    let anchor = renderer.draft.anchors.want(id, Rank::Label);
-    if let Some(name) = name {
-        let (name, at, title) = (name.to_string(), name.pos(0), title.clone());
-        renderer.draft.labels.push(Label { name, title, anchor, at, widget: None, is_broken: false });
-    }
+    let anchor = record_name(renderer, directive, &title, Some(&digits)).unwrap_or_else(|| {
+        renderer.draft.anchors.want(html::slug(&format!("{} {place} {count}", series.name())), Rank::Label)
+    });
     Number { digits, title, anchor }
+}
+
+/// Records the name of a directive that has no number, if it has one. References show its argument, or else `word`.
+pub(super) fn name_only(renderer: &mut Renderer, directive: &Directive, word: &str) -> Option<Anchor> {
+    let has_title =
+        !directive.argument.is_empty() && !["proof", "solution"].iter().any(|it| directive.name.ends_with(it));
+    let title = if has_title { with_plain_maths(&directive.argument, &renderer.book.config) } else { word.to_owned() };
+    record_name(renderer, directive, &title, None)
+}
+
+fn record_name(renderer: &mut Renderer, directive: &Directive, title: &str, number: Option<&str>) -> Option<Anchor> {
+    let name = directive.option("name").or(directive.option("label")).filter(|name| !name.is_empty())?;
+    let anchor = renderer.draft.anchors.want(name.split_whitespace().collect::<Vec<_>>().join("-"), Rank::Label);
+    let (name, at, title, number) = (name.to_string(), name.pos(0), title.to_owned(), number.map(str::to_owned));
+    renderer.draft.labels.push(Label { name, title, number, anchor, at, widget: None, is_broken: false });
+    Some(anchor)
 }
 
 fn open_figure(out: &mut Fragment, class: &str, number: &Number) {
@@ -104,7 +138,7 @@ pub(super) fn equation(renderer: &mut Renderer, directive: &Directive) -> Result
     renderer.out.push("<div class=\"equation\"");
     renderer.out.hole(Hole::Id(number.anchor));
     renderer.out.push(">");
-    renderer.maths(&directive.body.part(tex), true);
+    renderer.equation(&directive.body.part(tex), &number.digits);
     writeln!(renderer.out, "<span class=\"equation-number\">({})</span></div>", number.digits);
     Ok(())
 }

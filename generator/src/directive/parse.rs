@@ -29,7 +29,7 @@ fn is_name_character(c: char) -> bool {
 pub(crate) fn split_info(info: &str) -> Option<(&str, &str)> {
     let (name, argument) = info.strip_prefix('{')?.split_once('}')?;
     let name = name.trim();
-    (name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(is_name_character))
+    (name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| is_name_character(c) || c == ':'))
         .then(|| (name, argument.trim()))
 }
 

@@ -34,12 +34,13 @@ pub(super) fn quiz(renderer: &mut Renderer, directive: &Directive) -> Result<(),
     renderer.id(format!("quiz-{}", renderer.counters.quizzes), Rank::Generated);
     renderer.out.push("><div class=\"quiz-question\">\n");
     renderer.blocks(&body.part(&body[..choices[0].0]));
-    renderer.out.push("</div>\n<ul class=\"quiz-choices\">\n");
+    let is_bare = renderer.book.config.is_for_students;
+    renderer.out.push(if is_bare { "</div>\n<ol type=\"A\">\n" } else { "</div>\n<ul class=\"quiz-choices\">\n" });
     let ends = choices.iter().skip(1).map(|&(start, _)| start).chain([body.len()]);
     for (&(_, (is_right, words)), end) in choices.iter().zip(ends) {
         choice(renderer, is_right, &body.part(body[offset_in(body, words)..end].trim()));
     }
-    renderer.out.push("</ul></div>\n");
+    renderer.out.push(if is_bare { "</ol></div>\n" } else { "</ul></div>\n" });
     Ok(())
 }
 
@@ -54,6 +55,12 @@ fn choice(renderer: &mut Renderer, is_right: bool, text: &Text) {
         renderer.report(bare.hint("say why it is right or wrong, in an indented paragraph below it").near(text.pos(0)));
     }
     let words = renderer.title(&text.part(words));
+    if renderer.book.config.is_for_students {
+        renderer.out.push("<li>");
+        renderer.out.append(&words);
+        renderer.answer(|renderer| renderer.blocks(&text.part(explanation).dedented()));
+        return renderer.out.push("</li>\n");
+    }
     write!(renderer.out, "<li><details class=\"quiz-choice\" data-correct=\"{is_right}\"><summary>");
     renderer.out.append(&words);
     let verdict = if is_right { "Right." } else { "Not quite." };

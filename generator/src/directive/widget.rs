@@ -2,6 +2,7 @@
 
 use super::Directive;
 use super::numbered::{Series, number};
+use super::parse::Setting;
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::figure::{OptionError, Placed};
 use crate::markdown::Renderer;
@@ -14,6 +15,7 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
     let number = number(renderer, directive, Series::Figure);
     let is_named = renderer.draft.labels.len() > label;
     let table = directive.option("data").map(|file| renderer.table(file, file.pos(0))).transpose()?;
+    let directive = &with_plain_labels(renderer, directive);
     let options: Vec<_> =
         directive.options.iter().map(|option| (option.name.to_string(), option.value.to_string())).collect();
     let placed = Placed::new(&directive.name, &options, table.map(|table| table.share()));
@@ -29,6 +31,7 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
     for warning in placed.warnings.drain(..) {
         renderer.report(trace(directive, warning, Diagnostic::warning));
     }
+    let placed = if renderer.book.config.is_for_students { placed.without_solution() } else { placed };
 
     let html = placed.html(renderer.draft.anchors.id(number.anchor), &number.title, CAPTION);
     let (before, after) = html.split_once(CAPTION).unwrap_or((&html, ""));
@@ -41,6 +44,16 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
         renderer.draft.labels[label].widget = Some(placed);
     }
     Ok(())
+}
+
+/// The directive with the maths of its options as plain text, which a drawing can show.
+fn with_plain_labels(renderer: &mut Renderer, directive: &Directive) -> Directive {
+    // An option's parts are divided by `;` and `:`, so a formula shows signs that look the same.
+    let protect = |text: &str| text.replace(';', "\u{37E}").replace(':', "\u{2236}");
+    let plain = |option: &Setting| Setting { name: option.name.clone(), value: renderer.label(&option.value, protect) };
+    let options = directive.options.iter().map(plain).collect();
+    let (name, argument, body) = (directive.name.clone(), directive.argument.clone(), directive.body.clone());
+    Directive { name, at: directive.at, argument, options, body }
 }
 
 fn trace(directive: &Directive, error: OptionError, severity: fn(String) -> Diagnostic) -> Problem {

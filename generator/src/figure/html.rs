@@ -202,6 +202,9 @@ fn help(challenge: &Challenge) -> String {
         }
     };
     let hint = challenge.hint.as_ref().map(|hint| fold("Hint", &with_code(hint))).unwrap_or_default();
+    if challenge.solution.is_empty() {
+        return hint;
+    }
     hint + &fold(
         "Solution",
         &(solution + r#" <button type="button" data-action="solve">Show it in the figure</button>"#),

@@ -44,6 +44,12 @@ impl Scope for WithGpus<'_> {
 }
 
 impl Placed {
+    /// The figure for the students' edition: its challenge stays, but not how to meet it.
+    pub fn without_solution(mut self) -> Self {
+        self.challenge.iter_mut().for_each(|challenge| challenge.solution.clear());
+        self
+    }
+
     /// Checks a directive and computes its figure. `table` is the file that `:data:` names.
     pub fn new(
         widget: &str,

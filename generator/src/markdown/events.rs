@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Alignment, BlockQuoteKind, Event, LinkType, Tag, TagEnd};
 
 use super::Renderer;
+use super::formulas::Formula;
 use super::parse::{Spanned, Token};
 use super::survey::{excess, is_inline};
 use crate::diagnostic::Diagnostic;
@@ -36,7 +37,7 @@ pub(super) fn split_content<'a, 'b>(tokens: &'a [Spanned<'b>]) -> (&'a [Spanned<
 fn plain_text<'a>(tokens: impl Iterator<Item = &'a Spanned<'a>>) -> String {
     let words = tokens.map(|(token, _)| match token {
         Token::Event(Event::Text(text) | Event::Code(text)) => text,
-        Token::Maths { tex: text, .. } | Token::Role { body: text, .. } => &**text,
+        Token::Maths(Formula { tex: text, .. }) | Token::Role { body: text, .. } => &**text,
         Token::Event(Event::SoftBreak | Event::HardBreak) => " ",
         _ => "",
     });
@@ -60,7 +61,7 @@ impl Renderer<'_> {
                 Token::Event(Event::End(tag)) => self.end(text, *tag, range, &mut table),
                 Token::Event(Event::Text(words)) => self.words(clip(words, text, range, &swallowed)),
                 Token::Event(Event::Code(code)) => {
-                    self.out.push("<code>");
+                    self.out.push(if self.book.config.right_to_left { "<code dir=\"ltr\">" } else { "<code>" });
                     self.words(code);
                     self.out.push("</code>");
                 }
@@ -82,10 +83,7 @@ impl Renderer<'_> {
                         swallowed = range.end..range.end + length;
                     }
                 }
-                Token::Maths { tex, is_display } => {
-                    self.note_heading_text(tex);
-                    self.maths(tex, *is_display);
-                }
+                Token::Maths(formula) => self.found_formula(text, formula),
                 Token::Role { name, body } => self.role(name, body, at.saturating_sub(name.len() + 2)),
                 Token::Footnote(label) => self.footnote_reference(label, at),
             }
@@ -114,6 +112,11 @@ impl Renderer<'_> {
         table: &mut TableState,
     ) -> &'a [Spanned<'b>] {
         let at = text.pos(range.start);
+        if *tag == Tag::Paragraph
+            && let Some(after) = self.names_for_heading(text, range, rest)
+        {
+            return after;
+        }
         if !is_inline(&Event::End(tag.to_end())) {
             self.before_block();
         }

@@ -17,6 +17,8 @@ pub(super) struct Footnotes {
     notes: Vec<Note>,
     numbers: HashMap<String, usize>,
     references: Vec<Reference>,
+    /// The labels that answers use, where this edition leaves those out.
+    withheld: HashSet<String>,
 }
 
 struct Note {
@@ -37,8 +39,8 @@ impl Footnotes {
     pub fn new(chapter: &str) -> Self {
         let labels = chapter.split("[^").skip(1).filter_map(|rest| rest.split_once(']'));
         let expected = labels.filter(|(_, after)| after.starts_with(':')).map(|(label, _)| key(label)).collect();
-        let (definitions, notes, numbers, references) = Default::default();
-        Self { expected, definitions, notes, numbers, references }
+        let (definitions, notes, numbers, references, withheld) = Default::default();
+        Self { expected, definitions, notes, numbers, references, withheld }
     }
 }
 
@@ -54,6 +56,10 @@ impl Renderer<'_> {
                 undefined.hint(format!("add a line `[^{label}]: …`, or write `\\[` to show a bracket")).near(at),
             );
             return self.words(&format!("[^{label}]"));
+        }
+        if self.is_withholding {
+            self.footnotes.withheld.insert(key(label));
+            return;
         }
         let has_margin = self.heading_text.is_none() && !self.is_inside(&["a", "td", "th", "summary"]);
         let (footnotes, anchors) = (&mut self.footnotes, &mut self.draft.anchors);
@@ -84,7 +90,7 @@ impl Renderer<'_> {
     /// Fills in the references, and writes the list.
     pub(super) fn place_footnotes(&mut self) {
         for (label, (_, at)) in &self.footnotes.definitions {
-            if !self.footnotes.numbers.contains_key(label) {
+            if !self.footnotes.numbers.contains_key(label) && !self.footnotes.withheld.contains(label) {
                 let unused =
                     Diagnostic::warning(format!("nothing refers to the footnote `{label}`, so it is left out"));
                 self.draft.problems.push(unused.hint(format!("write `[^{label}]` where it belongs")).near(*at));

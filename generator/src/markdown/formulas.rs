@@ -5,89 +5,200 @@
 use std::ops::Range;
 
 use super::survey::{Survey, around};
+use crate::config::Config;
 use crate::limits::FORMULA_BYTES;
-use crate::maths::unescape_mathjax;
-use crate::text::{is_blank, is_escaped, split_containers};
+use crate::maths::{Escapes, unescape_mathjax};
+use crate::text::{Text, is_blank, is_escaped, split_containers};
 
 /// How far ahead a closing delimiter is looked for. A formula that is too long is still found, and refused.
 const REACH: usize = 2 * FORMULA_BYTES;
+/// What may start a formula in any book. The longer of two that start alike comes first.
+const OPENINGS: [&str; 10] = ["$$", "$", r"\\(", r"\\[", r"\[", r"\(", r"\begin{", r"\\begin{", r"\eqref{", r"\ref{"];
+/// How the names of the environments that are maths with no delimiters around them end.
+const ENVIRONMENTS: [&str; 15] = [
+    "equation",
+    "displaymath",
+    "align",
+    "aligned",
+    "alignat",
+    "alignedat",
+    "gather",
+    "gathered",
+    "multline",
+    "eqnarray",
+    "split",
+    "array",
+    "matrix",
+    "cases",
+    "CD",
+];
 
 /// A formula in a text.
 pub(super) struct Formula {
     /// With its delimiters.
     pub range: Range<usize>,
-    /// The offset at which its TeX starts.
-    pub start: usize,
-    pub tex: String,
+    pub tex: Text,
     pub is_display: bool,
+    /// It may not have been meant as maths. If it cannot be read, it gets a warning and is shown as it is written.
+    pub is_tentative: bool,
 }
 
 /// Whether a text could hold any maths.
-pub(super) fn may_occur(text: &str, mathjax: bool) -> bool {
-    text.contains('$') || text.contains(r"\[") || (mathjax && text.contains(r"\\("))
+pub(super) fn may_occur(text: &str, config: &Config) -> bool {
+    let opens = |at: usize| OPENINGS.iter().any(|opening| text[at..].starts_with(opening));
+    memchr::memchr2_iter(b'$', b'\\', text.as_bytes()).any(opens)
+        || config.maths.delimiters.iter().any(|pair| text.contains(&pair.opening))
 }
 
 /// The formulas of `text` that lie outside `directives`, in order.
-pub(super) fn find(text: &str, survey: &Survey, directives: &[Range<usize>], mathjax: bool) -> Vec<Formula> {
-    let finder = Finder { text, survey, directives, mathjax };
-    let (mut formulas, mut done) = (Vec::new(), 0);
-    // Delimiters that nothing closes are searched for only so often, or a page full of them would take quadratic time.
-    let mut misses = 0;
-    for at in memchr::memchr2_iter(b'$', b'\\', text.as_bytes()) {
-        let opening = ["$$", "$", r"\\(", r"\\[", r"\["].into_iter().find(|opening| text[at..].starts_with(opening));
-        let Some(opening) = opening.filter(|_| at >= done) else { continue };
-        done = at + opening.len();
-        if around(&survey.prose, done - 1).is_none() || around(directives, at).is_some() || is_escaped(text, at) {
-            done = at + 1 + usize::from(opening.starts_with(r"\\"));
-        } else if opening == "$" || misses < 2_000 {
-            let formula = finder.formula(at, opening);
-            misses += usize::from(formula.is_none() && opening != "$");
-            done = formula.as_ref().map_or(done, |formula| formula.range.end);
-            formulas.extend(formula);
-        }
-    }
-    formulas
+pub(super) fn find(text: &Text, survey: &Survey, directives: &[Range<usize>], config: &Config) -> Vec<Formula> {
+    Finder { text, survey, directives, config, is_markdown: true }.all()
+}
+
+/// The formulas of a text that is not Markdown.
+pub(super) fn find_in_plain(text: &Text, config: &Config) -> Vec<Formula> {
+    let whole = || std::iter::once(0..text.len()).collect();
+    let survey = Survey { prose: whole(), runs: whole(), ..Survey::default() };
+    Finder { text, survey: &survey, directives: &[], config, is_markdown: false }.all()
+}
+
+/// Where the formulas of a text that is not Markdown are.
+pub(crate) fn ranges(text: &str, config: &Config) -> impl Iterator<Item = Range<usize>> {
+    find_in_plain(&Text::new(text, 0), config).into_iter().map(|formula| formula.range)
 }
 
 struct Finder<'a> {
-    text: &'a str,
+    text: &'a Text,
     survey: &'a Survey,
     directives: &'a [Range<usize>],
-    mathjax: bool,
+    config: &'a Config,
+    is_markdown: bool,
 }
 
 impl Finder<'_> {
+    fn all(&self) -> Vec<Formula> {
+        let (text, own) = (self.text, &self.config.maths.delimiters);
+        let openings = || own.iter().map(|pair| pair.opening.as_str()).chain(OPENINGS);
+        let first_byte = |index: usize| own.get(index).map_or(b'$', |pair| pair.opening.as_bytes()[0]);
+        let mut starts: Vec<usize> = memchr::memchr2_iter(b'$', b'\\', text.as_bytes()).collect();
+        if !own.is_empty() {
+            starts.extend(memchr::memchr2_iter(first_byte(0), first_byte(1), text.as_bytes()));
+            starts.sort_unstable();
+        }
+        let (mut formulas, mut done) = (Vec::new(), 0);
+        // Delimiters that nothing closes are searched for only so often, or a page full of them would take quadratic time.
+        let mut misses = 0;
+        for at in starts {
+            let opening = openings().find(|opening| text[at..].starts_with(opening));
+            let Some(opening) = opening.filter(|_| at >= done) else { continue };
+            done = at + opening.len();
+            let is_prose = around(&self.survey.prose, done - 1).is_some() && around(self.directives, at).is_none();
+            if !is_prose || is_escaped(text, at) {
+                done = at + 1 + usize::from(opening.starts_with(r"\\"));
+            } else if opening == "$" || misses < 2_000 {
+                let formula = self.formula(at, opening);
+                let is_unclosed =
+                    formula.as_ref().is_none_or(|it| it.is_display && it.is_tentative && !it.tex.contains(r"\end"));
+                misses += usize::from(is_unclosed && opening != "$");
+                done = formula.as_ref().map_or(done, |formula| formula.range.end);
+                formulas.extend(formula);
+            }
+        }
+        formulas
+    }
+
     fn formula(&self, at: usize, opening: &str) -> Option<Formula> {
-        let closing = match opening {
-            r"\\(" if self.mathjax => r"\\)",
-            r"\\[" if self.mathjax => r"\\]",
-            r"\[" => r"\]",
-            "$" | "$$" => opening,
+        let Config { mathjax, maths, .. } = self.config;
+        let own = maths.delimiters.iter().find(|pair| pair.opening == opening);
+        let (closing, is_display) = match (own, opening) {
+            (Some(pair), _) => (pair.closing.as_str(), pair.is_display),
+            (None, r"\\(") if *mathjax => (r"\\)", false),
+            (None, r"\\[") if *mathjax => (r"\\]", true),
+            (None, r"\(") if *mathjax && !self.is_markdown => (r"\)", false),
+            (None, r"\[") => (r"\]", true),
+            (None, "$" | "$$") => (opening, opening == "$$"),
+            (None, r"\begin{" | r"\\begin{") => return self.environment(at, opening),
+            (None, r"\eqref{" | r"\ref{") => return self.reference(at),
             _ => return None,
         };
-        let is_display = !matches!(opening, "$" | r"\\(");
         let (text, start) = (self.text, at + opening.len());
         let run = around(&self.survey.long_rows, at).or_else(|| around(&self.survey.runs, start - 1))?;
         let starts_line = is_display && split_containers(self.line_before(at)).1.is_empty();
-        let end = self.closing(start, if starts_line { text.len() } else { run.end }, closing)?;
+        let is_block = starts_line || (is_display && maths.is_katex) || opening == r"\\[";
+        let end = self.closing(start, if is_block { text.len() } else { run.end }, closing)?;
         let (before, after) = (&text[..at], &text[end + closing.len()..]);
         let tex = self.without_quote_marks(at, &text[start..end]);
-        let is_maths = match opening {
+        let is_certain = match opening {
+            _ if own.is_some() => false,
             "$" => is_inline_maths(before, &tex, after),
             "$$" => !is_prose(&tex) || starts_line,
-            r"\[" => start <= run.start + 2 && starts_line && ends_paragraph(after) && holds_tex(&tex),
+            r"\[" if self.is_markdown => {
+                start <= run.start + 2 && starts_line && ends_paragraph(after) && holds_tex(&tex)
+            }
+            r"\[" => holds_tex(&tex),
             _ => true,
         };
-        // Only a formula whose delimiters have lines to themselves may hold blank lines.
+        let is_price = tex.starts_with(is_digit) && after.starts_with(is_digit);
+        let is_maths = is_certain || own.is_some() || (maths.is_katex && opening.starts_with('$') && !is_price);
+        // A formula may hold blank lines only if it is clearly a block, as when its delimiters have lines to themselves.
         let lines: Vec<&str> = tex.split('\n').collect();
         let is_fenced = is_blank(lines[0]) && is_blank(lines[lines.len() - 1]);
         let has_gap = lines.len() > 2 && lines[1..lines.len() - 1].iter().any(|line| is_blank(line));
-        if !is_maths || is_blank(&tex) || tex.contains('`') || (has_gap && !is_fenced) {
+        let is_environment = tex.trim_start().trim_start_matches('\\').starts_with("begin{");
+        let is_whole = !has_gap || is_fenced || (is_display && (is_environment || maths.is_katex));
+        // A backtick is Markdown's, unless it may open a quotation in the text of a block.
+        let has_code = has_backtick(&tex) && !(is_fenced && lines.len() > 2 && tex.contains(r"\text"));
+        if !is_maths || !is_whole || has_code || is_blank(&tex) {
             return None;
         }
-        let tex =
-            if self.mathjax && tex.len() <= FORMULA_BYTES { unescape_mathjax(&tex, opening.len() < 3) } else { tex };
-        Some(Formula { range: at..end + closing.len(), start, tex, is_display })
+        let escapes = match opening {
+            r"\\(" | r"\\[" => Escapes::Doubled,
+            "$$" => Escapes::Possible,
+            _ => Escapes::Unlikely,
+        };
+        let tex = self.unescaped(Text::new(tex, text.pos(start)), escapes);
+        Some(Formula { range: at..end + closing.len(), tex, is_display, is_tentative: !is_certain })
+    }
+
+    /// An environment with no delimiters around it. If nothing ends it, its `\begin` alone, which cannot be read.
+    fn environment(&self, at: usize, opening: &str) -> Option<Formula> {
+        let name = self.braced(at + opening.len())?;
+        ENVIRONMENTS.iter().find(|ending| name.trim_end_matches(['*', '\\']).ends_with(*ending))?;
+        let (begin, end) = (format!("{opening}{name}}}"), format!("{}{name}}}", opening.replace("begin", "end")));
+        let (mut after, mut open) = (at + begin.len(), 1);
+        while open > 0
+            && let Some(found) = self.closing(after, self.text.len().min(at + REACH), &end)
+        {
+            open = open + self.text[after..found].matches(&begin).count() - 1;
+            after = found + end.len();
+        }
+        if open > 0 {
+            // In the middle of a sentence, it is only being spoken of.
+            after = split_containers(self.line_before(at)).1.is_empty().then_some(at + begin.len())?;
+        }
+        let tex = Text::new(self.without_quote_marks(at, &self.text[at..after]), self.text.pos(at));
+        let tex = self.unescaped(tex, Escapes::Possible);
+        (!has_backtick(&tex)).then_some(Formula { range: at..after, tex, is_display: true, is_tentative: true })
+    }
+
+    /// An `\eqref` or a `\ref` with no delimiters around it.
+    fn reference(&self, at: usize) -> Option<Formula> {
+        let start = at + self.text[at..].find('{')? + 1;
+        let range = at..start + self.braced(start)?.len() + 1;
+        let tex = self.text.part(&self.text[range.clone()]);
+        self.is_markdown.then_some(Formula { range, tex, is_display: false, is_tentative: true })
+    }
+
+    /// The name from `start` up to a closing brace.
+    fn braced(&self, start: usize) -> Option<&str> {
+        let rest = &self.text[start..];
+        let length = rest.bytes().take(200).position(|byte| b"{}\n`|".contains(&byte))?;
+        rest[length..].starts_with('}').then(|| &rest[..length])
+    }
+
+    fn unescaped(&self, tex: Text, escapes: Escapes) -> Text {
+        let is_escaped = self.config.mathjax && !(self.config.maths.is_katex && escapes != Escapes::Doubled);
+        if is_escaped && tex.len() <= FORMULA_BYTES { unescape_mathjax(&tex, escapes) } else { tex }
     }
 
     /// The line up to `at`; only its end if it is long.
@@ -105,9 +216,8 @@ impl Finder<'_> {
             window.match_indices(delimiter).map(|(at, _)| start + at).filter(|&at| !is_escaped(self.text, at));
         let mut end = found.next()?;
         // Dollars inside `\text{…}` do not end the formula.
-        if delimiter == "$" && self.text[start..end].rsplit_once(r"\text{").is_some_and(|(_, rest)| !rest.contains('}'))
-        {
-            end = found.nth(1).unwrap_or(end);
+        if delimiter == "$" && ends_in_text(&self.text[start..end]) {
+            end = found.take(16).find(|&next| !ends_in_text(&self.text[start..next])).unwrap_or(end);
         }
         let last = end + delimiter.len() - 1;
         let Survey { prose, fenced, runs, .. } = self.survey;
@@ -130,6 +240,30 @@ impl Finder<'_> {
         });
         lines.collect()
     }
+}
+
+/// Whether TeX stops inside the argument of `\text` or its like.
+fn ends_in_text(tex: &str) -> bool {
+    // For each open group, whether it is text.
+    let mut groups = Vec::new();
+    for (at, brace) in tex.match_indices(['{', '}']).filter(|&(at, _)| !is_escaped(tex, at)) {
+        let before = tex[..at].trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        let command = &tex[before.len()..at];
+        if brace == "}" {
+            groups.pop();
+        } else {
+            groups.push(
+                before.ends_with('\\')
+                    && (command.starts_with("text") || ["mbox", "hbox", "fbox", "tag"].contains(&command)),
+            );
+        }
+    }
+    groups.contains(&true)
+}
+
+/// Whether TeX has a backtick that is not the command for a grave accent.
+fn has_backtick(tex: &str) -> bool {
+    tex.match_indices('`').any(|(at, _)| !is_escaped(tex, at))
 }
 
 /// Whether the text between two single dollars is a formula.

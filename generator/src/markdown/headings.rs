@@ -2,15 +2,36 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::Tag;
+use pulldown_cmark::{Event, Tag};
 
 use super::Renderer;
-use super::parse::Spanned;
-use crate::draft::{Fragment, Hole, Rank};
+use super::events::split_content;
+use super::parse::{Spanned, Token};
+use crate::draft::{Fragment, Hole, Rank, Target, TargetKind};
 use crate::html::{escape, slug};
 use crate::text::Text;
 
 impl Renderer<'_> {
+    /// Takes a paragraph that is only lines of `(name)=`, by which MyST names the heading after it. `rest` follows
+    /// the paragraph's start. Gives the tokens after its end, if it is such a one.
+    pub(super) fn names_for_heading<'a, 'b>(
+        &mut self,
+        text: &Text,
+        range: &Range<usize>,
+        rest: &'a [Spanned<'b>],
+    ) -> Option<&'a [Spanned<'b>]> {
+        let name = |line: &str| {
+            let name = line.trim().strip_prefix('(')?.strip_suffix(")=")?;
+            (!name.is_empty() && !name.contains(['(', ')'])).then(|| (name.to_owned(), text.pos_of(name)))
+        };
+        let names = text[range.clone()].lines().map(name).collect::<Option<Vec<_>>>()?;
+        let (_, after) = split_content(rest);
+        matches!(after.first(), Some((Token::Event(Event::Start(Tag::Heading { .. })), _))).then(|| {
+            self.heading_names = names;
+            after
+        })
+    }
+
     /// Writes a heading or a term, whose source is `range` of `text`.
     pub(super) fn heading(&mut self, tag: &Tag, text: &Text, range: &Range<usize>, content: &[Spanned]) {
         let outer = self.heading_text.replace(String::new());
@@ -50,6 +71,9 @@ impl Renderer<'_> {
         }
         writeln!(self.out, "</{name}>");
         if let Tag::Heading { level, .. } = tag {
+            let own = chosen.map(|id| (id.to_string(), text.pos(range.start)));
+            let names = std::mem::take(&mut self.heading_names).into_iter().chain(own);
+            self.draft.targets.extend(names.map(|(name, at)| Target { name, kind: TargetKind::Heading, anchor, at }));
             self.draft.headings.push((*level as u8, anchor, inner));
         }
     }

@@ -5,10 +5,12 @@
 
 mod colons;
 mod elements;
+mod emphasis;
 mod events;
 mod footnotes;
 mod formulas;
 mod headings;
+mod maths;
 mod parse;
 mod raw;
 mod roles;
@@ -21,16 +23,19 @@ use std::path::{Path, PathBuf};
 
 use self::elements::Element;
 use self::footnotes::Footnotes;
+pub(crate) use self::formulas::ranges as formula_ranges;
+pub(crate) use self::maths::with_plain_maths;
 pub(crate) use self::parse::Block;
 use self::parse::{LinkDefinitions, Masked};
 use crate::book::{Book, Chapter};
 use crate::diagnostic::{Diagnostic, Location, Problem};
 use crate::directive::Counters;
 use crate::draft::{Anchor, Draft, Fragment, Hole, Rank};
+use crate::html;
 use crate::include::{self, Expanded, GUARD};
+use crate::maths::Macros;
 use crate::sources::{Inputs, Sources, normalise};
 use crate::text::{Pos, Text, is_blank, split_containers};
-use crate::{html, maths};
 
 /// Reads and parses a chapter. If its file cannot be read, the draft says so.
 pub(crate) fn read(book: &Book, chapter: &Chapter, sources: &Sources) -> Draft {
@@ -49,7 +54,8 @@ pub(crate) fn read(book: &Book, chapter: &Chapter, sources: &Sources) -> Draft {
 pub(crate) fn parse(book: &Book, chapter: &Chapter, text: &str, sources: &Sources, mut inputs: Inputs) -> Draft {
     let path = normalise(&book.src().join(&chapter.source));
     let Expanded { text, map, title, description, problems } = include::expand(&path, text, sources, &mut inputs);
-    let chapter = Chapter { title: title.unwrap_or_else(|| chapter.title.clone()), ..chapter.clone() };
+    let title = title.map_or_else(|| chapter.title.clone(), |title| with_plain_maths(&title, &book.config));
+    let chapter = Chapter { title, ..chapter.clone() };
     let text = Text::new(text, 0);
     let mut renderer = Renderer {
         book,
@@ -63,6 +69,9 @@ pub(crate) fn parse(book: &Book, chapter: &Chapter, text: &str, sources: &Source
         last_closings: raw::last_closings(&text),
         heading_text: None,
         comments: Vec::new(),
+        macros: Macros::default(),
+        heading_names: Vec::new(),
+        is_withholding: false,
     };
     renderer.blocks(&text);
     renderer.finish(problems)
@@ -92,6 +101,12 @@ pub(crate) struct Renderer<'a> {
     heading_text: Option<String>,
     /// The HTML comments so far, ascending.
     comments: Vec<Range<Pos>>,
+    /// The macros that the chapter's formulas have defined so far.
+    macros: Macros,
+    /// The names that lines of `(name)=` have given to the heading that follows.
+    heading_names: Vec<(String, Pos)>,
+    /// What is being written is an answer that this edition leaves out.
+    is_withholding: bool,
 }
 
 impl Renderer<'_> {
@@ -128,16 +143,23 @@ impl Renderer<'_> {
         std::mem::replace(&mut self.out, outer)
     }
 
-    /// Writes a formula.
-    pub fn maths(&mut self, tex: &Text, is_display: bool) {
-        match maths::render(tex, is_display) {
-            Ok(mathml) => {
-                self.draft.problems.extend(maths::stray_percent(tex));
-                self.draft.needs.maths = true;
-                self.out.push(&maths::lift_styles(&mathml, &mut self.draft.needs.maths_styles));
-            }
-            Err(problem) => self.fail(problem, "span", tex),
+    /// Runs `write`, which writes an answer or a solution.
+    ///
+    /// The students' edition leaves that out. It is still read, so that both editions number everything alike.
+    pub fn answer(&mut self, write: impl FnOnce(&mut Self)) {
+        if !self.book.config.is_for_students {
+            return write(self);
         }
+        let Draft { anchors, headings, terms, exercises, cited, .. } = &self.draft;
+        let kept = (anchors.count(), headings.len(), terms.len(), exercises.len(), cited.len());
+        let was_withholding = std::mem::replace(&mut self.is_withholding, true);
+        self.capture(write);
+        self.is_withholding = was_withholding;
+        self.draft.anchors.withdraw(kept.0);
+        self.draft.headings.truncate(kept.1);
+        self.draft.terms.truncate(kept.2);
+        self.draft.exercises.truncate(kept.3);
+        self.draft.cited.truncate(kept.4);
     }
 
     /// Writes an `id` attribute: `id` itself, unless the chapter has a better use for it.

@@ -11,7 +11,7 @@ use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, Options, Parser, 
 
 use super::formulas::{self, Formula};
 use super::survey::Survey;
-use super::{colons, roles};
+use super::{colons, emphasis, roles};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::include::GUARD;
@@ -32,10 +32,7 @@ pub(super) enum Token<'a> {
         html: Text,
         is_inline: bool,
     },
-    Maths {
-        tex: Text,
-        is_display: bool,
-    },
+    Maths(&'a Formula),
     Role {
         name: &'a str,
         body: Text,
@@ -65,6 +62,8 @@ pub(super) struct Masked<'a> {
     text: &'a Text,
     copy: Cow<'a, str>,
     formulas: Vec<Formula>,
+    /// The characters that are disguised so that emphasis beside them works, ascending.
+    disguised: Vec<Range<usize>>,
     options: Options,
 }
 
@@ -80,16 +79,17 @@ impl<'a> Masked<'a> {
         options.set(Options::ENABLE_GFM, config.admonitions);
 
         let mut copy = mask_colons(text);
-        let mut formulas = Vec::new();
-        if text.contains(":::") || formulas::may_occur(text, config.mathjax) {
+        let (mut formulas, mut disguised, disguises) = (Vec::new(), Vec::new(), emphasis::disguises(text));
+        if text.contains(":::") || formulas::may_occur(text, config) || !disguises.is_empty() {
             let survey = Survey::of(&copy, options);
             let mut bytes = copy.into_owned().into_bytes();
             let directives = colons::disguise(text, &survey, &mut bytes);
-            formulas = formulas::find(text, &survey, &directives, config.mathjax);
+            formulas = formulas::find(text, &survey, &directives, config);
             formulas.iter().for_each(|formula| bytes[formula.range.clone()].fill(FORMULA as u8));
+            disguised = emphasis::disguise(disguises, &survey, &mut bytes);
             copy = String::from_utf8(bytes).map_or(Cow::Borrowed(&**text), Cow::Owned);
         }
-        Self { text, copy, formulas, options }
+        Self { text, copy, formulas, disguised, options }
     }
 
     /// Parses the text. It may use the link references in `links`, and adds its own.
@@ -137,7 +137,8 @@ impl<'a> Masked<'a> {
                         skip_until = range_in(self.text, label).end + 1;
                         Token::Footnote(label)
                     }
-                    None => Token::Event(Event::Text(unmask(text))),
+                    None if self.disguised_in(&range).is_empty() => Token::Event(Event::Text(unmask(text))),
+                    None => Token::Event(Event::Text(self.words(&range))),
                 },
                 Event::Code(code) => self.code_or_role(self.restore(code, &range), &range, &mut tokens),
                 Event::Start(_) if depth == NESTING => {
@@ -206,15 +207,28 @@ impl<'a> Masked<'a> {
         }))
     }
 
+    fn disguised_in(&self, range: &Range<usize>) -> &[Range<usize>] {
+        let later = &self.disguised[self.disguised.partition_point(|it| it.start < range.start)..];
+        &later[..later.partition_point(|it| it.end <= range.end)]
+    }
+
+    /// A stretch of plain text, as it is written.
+    fn words(&self, range: &Range<usize>) -> CowStr<'_> {
+        let mut words = Cow::Borrowed(&self.copy[range.clone()]);
+        for own in self.disguised_in(range) {
+            words.to_mut().replace_range(own.start - range.start..own.end - range.start, &self.text[own.clone()]);
+        }
+        unmask(words.into())
+    }
+
     /// Adds a stretch of plain text and the formulas in it.
     fn split_formulas<'b>(&'b self, range: Range<usize>, tokens: &mut Vec<Spanned<'b>>) {
-        let text = |range: Range<usize>| (Token::Event(Event::Text(unmask(self.copy[range.clone()].into()))), range);
+        let text = |range: Range<usize>| (Token::Event(Event::Text(self.words(&range))), range);
         let later = &self.formulas[self.formulas.partition_point(|formula| formula.range.start < range.start)..];
         let mut done = range.start;
         for formula in later.iter().take_while(|formula| formula.range.end <= range.end) {
             tokens.push(text(done..formula.range.start));
-            let tex = Text::new(&formula.tex, self.text.pos(formula.start));
-            tokens.push((Token::Maths { tex, is_display: formula.is_display }, formula.range.clone()));
+            tokens.push((Token::Maths(formula), formula.range.clone()));
             done = formula.range.end;
         }
         tokens.push(text(done..range.end));

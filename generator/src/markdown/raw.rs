@@ -81,7 +81,9 @@ impl Renderer<'_> {
                     name if is_among(name, VOID) || is_among(name, PAGE) => {}
                     name => self.close_raw(name, html.pos(base + tag.span.start)),
                 },
-                Token::String(words) => self.words(&String::from_utf8_lossy(&words.value)),
+                Token::String(words) => {
+                    self.raw_words(&String::from_utf8_lossy(&words.value), html.pos(base + words.span.start));
+                }
                 Token::Error(error) if error.value == html5gum::Error::EofInTag => {
                     let cut = Diagnostic::warning("a tag in this HTML has no `>`, and is left out");
                     self.report(

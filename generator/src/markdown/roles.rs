@@ -3,20 +3,26 @@
 use super::Renderer;
 use crate::cite::{self, Form};
 use crate::diagnostic::{Diagnostic, listed, nearest};
-use crate::draft::Hole;
+use crate::draft::{Hole, ReferenceForm};
 use crate::text::{Pos, Text, is_escaped};
 
 const ROLES: [&str; 5] = ["ref", "value", "fixed", "term", "cite"];
+/// MyST's further names for references, and its role for a formula.
+const MYST: [&str; 5] = ["numref", "prf:ref", "doc", "eq", "math"];
 /// Roles of MyST that we do not offer.
-const FOREIGN: [&str; 5] = ["numref", "eq", "doc", "math", "abbr"];
+const FOREIGN: [&str; 1] = ["abbr"];
 
 /// The name in braces that `text` ends with, if it is a role's or may have been meant as one.
 pub(super) fn name_at_end(text: &str) -> Option<&str> {
     let inner = text.strip_suffix('}')?;
     let before = inner.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == ':');
     let name = &inner[before.len()..];
-    let is_meant =
-        || FOREIGN.contains(&name) || name.starts_with("cite:") || (name.len() > 2 && nearest(name, ROLES).is_some());
+    let is_meant = || {
+        MYST.contains(&name)
+            || FOREIGN.contains(&name)
+            || name.starts_with("cite:")
+            || (name.len() > 2 && nearest(name, ROLES).is_some())
+    };
     (before.ends_with('{') && !is_escaped(text, before.len() - 1) && is_meant()).then_some(name)
 }
 
@@ -34,7 +40,15 @@ impl Renderer<'_> {
         let (words, target) = split_target(body);
         let (in_link, at) = (self.is_inside(&["a", "summary"]), body.pos(0));
         let hole = match name {
-            "ref" => Hole::Reference { name: target.to_owned(), words: words.map(str::to_owned), in_link, at },
+            "ref" | "numref" | "prf:ref" | "doc" | "eq" => {
+                let form = match name {
+                    "ref" => ReferenceForm::Title,
+                    "eq" => ReferenceForm::Equation,
+                    _ => ReferenceForm::MystTitle,
+                };
+                Hole::Reference { name: target.to_owned(), words: words.map(str::to_owned), form, in_link, at }
+            }
+            "math" => return self.inline_formula(body),
             "term" => Hole::Term { term: target.to_owned(), words: words.unwrap_or(target).to_owned(), in_link, at },
             _ if Form::of(name).is_some() => {
                 let works = cite::parse(body);

@@ -1,31 +1,115 @@
 //! TeX to MathML.
+//!
+//! `tokens` reads a formula, `expand` applies the macros, and `typeset` turns what is left into MathML with math-core.
 
 mod dialect;
+mod expand;
+mod macros;
+mod plain;
+mod tokens;
+mod typeset;
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use math_core::{LatexToMathML, MathDisplay};
-
-pub(crate) use self::dialect::unescape_mathjax;
+pub(crate) use self::dialect::{Escapes, unescape_mathjax};
+use self::expand::Expander;
+pub(crate) use self::macros::Macros;
+pub(crate) use self::plain::flatten;
+use self::typeset::Typesetter;
 use crate::diagnostic::{Diagnostic, Problem};
-use crate::limits::{FORMULA_BYTES, FORMULA_DEPTH};
-use crate::text::{Text, is_blank, is_escaped};
+use crate::html;
+use crate::limits::FORMULA_BYTES;
+use crate::text::{Pos, Text};
 
-static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(LatexToMathML::default);
+/// A place in a formula's HTML that only its chapter can fill.
+pub(crate) enum Mark {
+    /// The `id` attribute of a row with a `\label`. The row has no number if its formula was given none to use.
+    Labels { names: Vec<(String, Pos)>, number: Option<String> },
+    /// `\eqref`, or `\ref` if it is bare of parentheses.
+    Reference { name: String, is_bare: bool, at: Pos },
+    /// The value of an `href`.
+    Url { url: String, at: Pos },
+}
 
-/// A formula as HTML.
+/// A converted formula.
+pub(crate) struct Formula {
+    /// Each mark is its index between two zero bytes, which no source file may hold.
+    html: String,
+    marks: Vec<Mark>,
+    pub warning: Option<Problem>,
+}
+
+impl Formula {
+    /// Converts TeX. It may use the macros of the `book` and of the `chapter`, and adds those that it defines to the
+    /// latter. Each numbered equation in it calls `next_number`.
+    pub fn new(
+        tex: &Text,
+        is_display: bool,
+        (book, chapter): (&Macros, &mut Macros),
+        mut next_number: Option<&mut dyn FnMut() -> String>,
+    ) -> Result<Self, Problem> {
+        if tex.len() > FORMULA_BYTES {
+            let message = format!("the formula is longer than the limit of {} KiB", FORMULA_BYTES >> 10);
+            return Err(Diagnostic::error(message).hint("split the formula").near(tex.pos(0)));
+        }
+        let (tokens, stray_percent) = tokens::read(tex);
+        let input = Expander::new(tokens, tex.pos(tex.len()), chapter, [book, &macros::PRELUDE]);
+        let next_number = next_number.as_mut().map(|next| next as &mut dyn FnMut() -> String);
+        let (content, marks) = Typesetter::new(input, next_number).formula(is_display)?;
+        let html = match content.as_str() {
+            // It only defines macros.
+            "" => content,
+            // A reference alone is part of its sentence.
+            "<mtext>\x000\0</mtext>" if !is_display => "\x000\0".to_owned(),
+            _ if is_display => {
+                format!("<span class=\"math-display\" tabindex=\"0\"><math display=\"block\">{content}</math></span>")
+            }
+            _ => format!("<math>{content}</math>"),
+        };
+        let warning = stray_percent.map(|at| {
+            let dropped = Diagnostic::warning("`%` starts a comment in maths, so the rest of this line is dropped");
+            dropped.hint("write `\\%` for a percent sign").near(at)
+        });
+        Ok(Self { html, marks, warning })
+    }
+
+    pub fn has_mathml(&self) -> bool {
+        self.html.contains("<math")
+    }
+
+    /// Moves its styles to `styles`; see [`lift_styles`].
+    pub fn lift_styles(&mut self, styles: &mut BTreeSet<String>) {
+        self.html = lift_styles(&self.html, styles);
+    }
+
+    /// Each run of HTML, with the mark that follows it.
+    pub fn pieces(&self) -> impl Iterator<Item = (&str, Option<&Mark>)> {
+        let mut parts = self.html.split('\0');
+        std::iter::from_fn(move || {
+            Some((parts.next()?, parts.next().and_then(|it| self.marks.get(it.parse::<usize>().ok()?))))
+        })
+    }
+
+    /// Its HTML outside any chapter, where labels mean nothing.
+    fn detached(&self) -> String {
+        let fill = |(html, mark): (&str, Option<&Mark>)| match mark {
+            Some(Mark::Reference { name: text, .. } | Mark::Url { url: text, .. }) => {
+                [html, &html::escape(text)].concat()
+            }
+            _ => html.to_owned(),
+        };
+        self.pieces().map(fill).collect()
+    }
+
+    /// The formula as plain text, such as `O(n²)`.
+    pub fn text(&self) -> String {
+        html::plain(&flatten(&self.detached()))
+    }
+}
+
+/// A formula that stands outside any chapter, as HTML.
 pub(crate) fn render(tex: &Text, is_display: bool) -> Result<String, Problem> {
-    check_size(tex)?;
-    let tex = &dialect::adapt(tex);
-    let display = if is_display { MathDisplay::Block } else { MathDisplay::Inline };
-    let converted = CONVERTER.convert_with_local_state(tex, display).map_err(|error| {
-        let message = format!("this LaTeX cannot be read: {}", error.error_message().trim_end_matches('.'));
-        let hint = "correct the formula, or write `\\$` if a dollar sign is meant as text";
-        Diagnostic::error(message).hint(hint).near(tex.pos(error.0.start))
-    })?;
-    let mathml = dialect::draw_boxes(&converted.mathml);
-    Ok(if is_display { format!("<span class=\"math-display\" tabindex=\"0\">{mathml}</span>") } else { mathml })
+    Ok(Formula::new(tex, is_display, (&Macros::default(), &mut Macros::default()), None)?.detached())
 }
 
 /// Renames `style` attributes, which a strict Content-Security-Policy blocks, to `data-style`, and adds their
@@ -44,32 +128,4 @@ pub(crate) fn lift_styles(mathml: &str, styles: &mut BTreeSet<String>) -> String
         }
     }
     lifted
-}
-
-fn check_size(tex: &Text) -> Result<(), Problem> {
-    let refuse = |what: String| Err(Diagnostic::error(what).hint("split the formula").near(tex.pos(0)));
-    if tex.len() > FORMULA_BYTES {
-        return refuse(format!("the formula is longer than the limit of {FORMULA_BYTES} bytes"));
-    }
-    let mut depth = 0_usize;
-    for (at, brace) in tex.match_indices(['{', '}']).filter(|&(at, _)| !is_escaped(tex, at)) {
-        depth = if brace == "{" { depth + 1 } else { depth.saturating_sub(1) };
-        if depth > FORMULA_DEPTH {
-            let message = format!("the formula's groups are nested deeper than the limit of {FORMULA_DEPTH}");
-            return Err(Diagnostic::error(message).hint("split the formula").near(tex.pos(at)));
-        }
-    }
-    Ok(())
-}
-
-/// A warning for a `%` that was probably meant as a percent sign, but makes TeX drop the rest of its line.
-pub(crate) fn stray_percent(tex: &Text) -> Option<Problem> {
-    let is_stray = |at: usize| {
-        let before = tex[..at].rsplit('\n').next().unwrap_or_default();
-        let is_comment = is_blank(before) || (before.ends_with(' ') && tex.trim().contains('\n'));
-        !is_escaped(tex, at) && !is_comment
-    };
-    let at = tex.match_indices('%').map(|(at, _)| at).take(FORMULA_BYTES).find(|&at| is_stray(at))?;
-    let warning = Diagnostic::warning("`%` starts a comment in maths, so the rest of this line is dropped");
-    Some(warning.hint("write `\\%` for a percent sign").near(tex.pos(at)))
 }

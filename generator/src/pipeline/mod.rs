@@ -46,6 +46,8 @@ pub(crate) struct Options {
     pub is_for_print: bool,
     /// Warn of Markdown files that are not part of the book.
     pub find_unlisted: bool,
+    /// Answers and solutions are left out.
+    pub is_for_students: bool,
 }
 
 /// The work that one build leaves for the next, so that only changed chapters are parsed again.
@@ -140,6 +142,7 @@ impl Build<'_> {
         let (config, diagnostics) = config::load(&root, &self.sources, self.options.run_preprocessors)?;
         self.diagnostics.extend(diagnostics);
         let mut book = Book { root, config, ..Book::default() };
+        book.config.is_for_students = self.options.is_for_students;
         if let Some(site_url) = &self.options.site_url {
             config::read_address(&mut book.config, site_url);
         }

@@ -85,6 +85,7 @@ pub(super) fn adopt(book: &mut Book, items: Vec<Item>) -> Result<Vec<String>, Di
     };
     adoption.level(items, 0)?;
     let Adoption { texts, pages, .. } = adoption;
+    crate::appendices::give_series(&mut book.chapters);
 
     // The protocol has no links to other sites or to parts of pages. They went as drafts, and are known by title.
     let mut targets = HashMap::new();
@@ -151,7 +152,11 @@ impl Adoption<'_> {
                 let message = format!("a preprocessor put a chapter at `{given}`, which is taken or outside the book");
                 return Err(Diagnostic::error(message).hint("each chapter needs a path of its own inside the book"));
             }
-            let base = earlier.cloned().unwrap_or_else(|| Chapter { part: self.part.clone(), ..Chapter::default() });
+            let mut base =
+                earlier.cloned().unwrap_or_else(|| Chapter { part: self.part.clone(), ..Chapter::default() });
+            if base.number != number {
+                base.position.clone_from(&number);
+            }
             self.book.chapters.push(Chapter { title: item.name.clone(), number: number.clone(), source, path, ..base });
             self.texts.push(item.content);
             target = Target::Chapter(index, String::new());

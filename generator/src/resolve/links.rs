@@ -63,6 +63,11 @@ impl<'a> Addresses<'a> {
         self.redirects.fragments(old, path)
     }
 
+    /// The chapter whose file or page is `path`, with or without its extension.
+    pub(super) fn chapter(&self, path: &str) -> Option<usize> {
+        self.chapters.get(path).or_else(|| self.chapters.get(&format!("{path}.md"))).copied()
+    }
+
     /// Whether the site has something at `path`.
     pub fn exists(&self, path: &str) -> bool {
         !matches!(self.find(path.to_owned()), Target::Missing(_))

@@ -7,6 +7,7 @@ mod exercises;
 mod links;
 mod names;
 mod print;
+mod references;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -44,6 +45,8 @@ struct Filler<'a> {
     renamed: &'a [HashMap<String, String>],
     /// Only words are wanted, so terms are not looked up.
     is_plain: bool,
+    /// The words are a heading's, for a reference to it.
+    is_quoting: bool,
     problems: Vec<Problem>,
 }
 
@@ -60,7 +63,16 @@ impl<'a> Resolver<'a> {
     }
 
     fn filler(&'a self, chapter: usize, kind: PageKind, path: &'a str) -> Filler<'a> {
-        Filler { resolver: self, chapter, kind, path, renamed: &[], is_plain: false, problems: Vec::new() }
+        Filler {
+            resolver: self,
+            chapter,
+            kind,
+            path,
+            renamed: &[],
+            is_plain: false,
+            is_quoting: false,
+            problems: Vec::new(),
+        }
     }
 
     /// A chapter as the page at `path`, and everything that is wrong with the chapter.
@@ -125,9 +137,10 @@ impl<'a> Filler<'a> {
             Hole::Id(anchor) => out.extend([" id=\"", &html::escape(self.id(self.chapter, anchors.id(*anchor))), "\""]),
             Hole::Jump(anchor) => out.push_str(&self.href(self.chapter, anchors.id(*anchor))),
             Hole::Url { url, is_resource, at } => self.url(url, *is_resource, *at, out),
-            Hole::Reference { name, words, in_link, at } => {
+            Hole::Reference { name, words, form, in_link, at } => {
                 let shown = words.as_ref().unwrap_or(name).as_str();
-                self.reference(name, words.as_deref(), *in_link, out).map_err(|fault| (fault.near(*at), shown))?;
+                self.reference(name, words.as_deref(), *form, *in_link, out)
+                    .map_err(|fault| (fault.near(*at), shown))?;
             }
             Hole::Term { term, words, in_link, at } => {
                 self.term(term, words, *in_link, out).map_err(|fault| (fault.near(*at), words.as_str()))?;
@@ -144,9 +157,18 @@ impl<'a> Filler<'a> {
 
     /// The words of a fragment of `chapter`.
     fn plain(&self, chapter: usize, fragment: &Fragment) -> String {
-        let mut html = String::new();
-        Filler { is_plain: true, ..self.resolver.filler(chapter, self.kind, self.path) }.fill(fragment, &mut html);
-        html::plain(&html)
+        self.words(chapter, fragment, self.is_quoting)
+    }
+
+    /// The words of a heading of `chapter`, for a reference to it.
+    fn quoted(&self, chapter: usize, heading: &Fragment) -> String {
+        self.words(chapter, heading, true)
+    }
+
+    fn words(&self, chapter: usize, fragment: &Fragment, is_quoting: bool) -> String {
+        let (mut html, filler) = (String::new(), self.resolver.filler(chapter, self.kind, self.path));
+        Filler { is_plain: true, is_quoting, ..filler }.fill(fragment, &mut html);
+        html::plain(&crate::maths::flatten(&html))
     }
 
     /// What an id of `chapter` is on this page. The empty id is the chapter's start.

@@ -6,6 +6,7 @@ use std::collections::btree_map::Entry;
 use std::sync::{Arc, OnceLock};
 
 use super::Filler;
+use super::references::{self, Targets};
 use crate::diagnostic::{Diagnostic, neighbours};
 use crate::draft::{Draft, Label, Term, term_key};
 use crate::figure;
@@ -23,7 +24,8 @@ const SUGGESTIONS: usize = 3_000;
 /// Each with the chapter that defines it.
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    labels: BTreeMap<&'a str, (usize, &'a Label)>,
+    pub labels: BTreeMap<&'a str, (usize, &'a Label)>,
+    pub targets: Targets<'a>,
     terms: BTreeMap<&'a str, (usize, &'a Term)>,
     /// Each term's definition as a link shows it, made when it is first needed.
     definitions: BTreeMap<&'a str, OnceLock<String>>,
@@ -63,6 +65,7 @@ impl<'a> Names<'a> {
                 },
             ));
         }
+        names.targets = references::gather(drafts, &mut diagnostics);
         names.definitions = names.terms.keys().map(|&key| (key, OnceLock::new())).collect();
         (names, diagnostics)
     }
@@ -91,25 +94,6 @@ impl Filler<'_> {
     pub(super) fn has_room(&self) -> bool {
         let share = (SUGGESTIONS / self.resolver.drafts.len()).clamp(2, crate::limits::DIAGNOSTICS);
         self.kind != PageKind::Print && self.problems.len() <= share
-    }
-
-    pub(super) fn reference(
-        &self,
-        name: &str,
-        words: Option<&str>,
-        in_link: bool,
-        out: &mut String,
-    ) -> Result<(), Diagnostic> {
-        let labels = &self.resolver.names.labels;
-        let &(chapter, label) = labels.get(name).ok_or_else(|| {
-            Diagnostic::error(format!("nothing is named `{name}`"))
-                .hint(format!("give a figure, table or equation `:name: {name}`"))
-                .suggest(name, neighbours(labels, name).filter(|_| self.has_room()))
-        })?;
-        let words = escape(words.unwrap_or(&label.title));
-        let href = self.href(chapter, self.resolver.drafts[chapter].anchors.id(label.anchor));
-        out.push_str(&if in_link { words } else { format!("<a class=\"ref\" href=\"{href}\">{words}</a>") });
-        Ok(())
     }
 
     pub(super) fn term(&self, term: &str, words: &str, in_link: bool, out: &mut String) -> Result<(), Diagnostic> {

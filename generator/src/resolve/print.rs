@@ -1,11 +1,37 @@
-//! The print page: every chapter in turn, with ids made distinct and links kept on the page.
+//! The print page: its contents, then every chapter in turn, with ids made distinct and links kept on the page.
 
 use std::collections::HashMap;
 
 use super::{Filler, PRINT_PAGE, Resolver};
+use crate::book::{Entry, Link, Target};
 use crate::draft::{Ids, Rank};
 use crate::html;
 use crate::page::{Needs, Page, PageKind};
+
+const CONTENTS: &str = "Contents";
+
+impl Filler<'_> {
+    /// The book's outline, as links to its chapters on this page.
+    fn contents(&self, out: &mut String) {
+        let book = self.resolver.book;
+        out.push_str(&format!("<nav class=\"print-contents\" aria-label=\"{CONTENTS}\"><h2>{CONTENTS}</h2>\n<ol>\n"));
+        for entry in &book.outline {
+            match entry {
+                Entry::Part(title) => out.push_str(&format!("<li class=\"print-part\">{}</li>\n", html::escape(title))),
+                Entry::Link(Link { title, number, depth, target: Target::Chapter(chapter, fragment) }) => {
+                    let id = html::decode(fragment.trim_start_matches('#'));
+                    let is_here = !id.is_empty() && self.resolver.drafts[*chapter].anchors.iter().any(|it| it.0 == id);
+                    let href = self.href(*chapter, if is_here { &id } else { "" });
+                    let number = number.as_deref().filter(|_| book.config.section_labels).unwrap_or_default();
+                    let link = format!("<a href=\"{href}\"><span>{number}</span> {}</a>", html::escape(title));
+                    out.push_str(&format!("<li data-depth=\"{}\">{link}</li>\n", depth.min(&3)));
+                }
+                _ => {}
+            }
+        }
+        out.push_str("</ol></nav>\n");
+    }
+}
 
 impl Resolver<'_> {
     /// The whole book. Its figures are still, so that it needs no script.
@@ -14,6 +40,9 @@ impl Resolver<'_> {
         let renamed = self.distinct_ids();
         let size = drafts.iter().map(|draft| draft.content.html.len() + 64 * draft.content.holes.len() + 256).sum();
         let (mut html, mut needs) = (String::with_capacity(size), Needs::default());
+        if drafts.len() > 1 {
+            Filler { renamed: &renamed, ..self.filler(0, PageKind::Print, PRINT_PAGE) }.contents(&mut html);
+        }
         for (chapter, draft) in drafts.iter().enumerate() {
             let mut filler = Filler { renamed: &renamed, ..self.filler(chapter, PageKind::Print, PRINT_PAGE) };
             let number = draft.chapter.number.as_ref().filter(|_| self.book.config.section_labels);

@@ -75,7 +75,7 @@ fn is_published(file: &File, needs: &Needs, search: bool) -> bool {
     match file.name.as_str() {
         name if SOURCE_FOLDERS.iter().any(|folder| name.starts_with(folder)) => false,
         "figures.css" | "maths.css" | "search.js" | "progress-file.js" => false,
-        "fonts/maths.woff2" | "fonts/LICENSE-STIX-Two-Math.txt" => needs.maths,
+        "fonts/maths.woff2" | "fonts/maths-more.woff2" | "fonts/LICENSE-STIX-Two-Math.txt" => needs.maths,
         "search.css" => search,
         name => file.origin.is_some() || !is_code(name) || needs.assets.contains(name),
     }

@@ -108,7 +108,7 @@ mod tests {
             let target = Target::Chapter(index, String::new());
             book.outline.push(Entry::Link(Link { title: title.clone(), number: None, depth, target }));
             let path = format!("part/{index}.html");
-            book.chapters.push(Chapter { title, number: None, part: None, source: String::new(), path });
+            book.chapters.push(Chapter { title, path, ..Chapter::default() });
         }
         let Chapter { title, path, .. } = book.chapters[chapters / 2].clone();
         let (kind, html, needs) = (PageKind::Chapter(chapters / 2), "<p>Text</p>".to_owned(), Needs::default());

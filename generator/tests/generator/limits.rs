@@ -45,7 +45,7 @@ fn deep_or_long_input_is_refused() {
         (":::{note}\n".repeat(1_000) + &":::\n".repeat(1_000), "directives are nested deeper than the limit of 16"),
         ("```{tip}\n```\n".repeat(5_000), "past its limit of 2000 directives"),
         (format!("${}x{}$", "{".repeat(1_000), "}".repeat(1_000)), "nested deeper than the limit of 64"),
-        (format!("$${}$$", "x+".repeat(5_000)), "longer than the limit of 8192 bytes"),
+        (format!("$${}$$", "x+".repeat(70_000)), "longer than the limit of 128 KiB"),
         ("{ref}`a` ".repeat(20_000), "19900 more problems in this file are not shown"),
     ];
     for (markdown, message) in cases {

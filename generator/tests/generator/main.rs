@@ -11,10 +11,12 @@ mod lab;
 #[cfg(unix)]
 mod limits;
 mod manual;
+mod maths;
 mod output;
 mod preprocessors;
 mod publishing;
 mod snapshots;
+mod students;
 mod textbook;
 mod theme;
 mod validity;

@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::harness::Book;
 
 /// The pages whose examples are meant for the book that `init` starts.
-const PAGES: [&str; 3] = ["writing.md", "directives.md", "configuration.md"];
+const PAGES: [&str; 4] = ["writing.md", "maths.md", "directives.md", "configuration.md"];
 
 /// The fenced blocks of the manual in one language.
 fn examples(language: &str) -> Vec<String> {

@@ -66,4 +66,7 @@ macro_rules! cases {
     };
 }
 
-cases!(citations, config, directives, figures, html, includes, links, listings, markdown, maths, references, summary);
+cases!(
+    citations, config, directives, figures, html, includes, links, listings, markdown, maths, references, summary,
+    theorems
+);

@@ -99,9 +99,17 @@ pub(in crate::directive) fn exercise(renderer: &mut Renderer, directive: &Direct
         renderer.blocks(&prose(hint));
         renderer.out.push("</details>\n");
     }
-    solution(renderer, &folder);
+    renderer.answer(|renderer| solution(renderer, &folder));
     renderer.out.push("</div>\n");
-    renderer.draft.labels.push(Label { name: id, title: title.clone(), anchor, at, widget: None, is_broken: false });
+    renderer.draft.labels.push(Label {
+        name: id,
+        title: title.clone(),
+        number: None,
+        anchor,
+        at,
+        widget: None,
+        is_broken: false,
+    });
     renderer.draft.exercises.push(ListedExercise { title: title.clone(), learn, anchor });
     Ok(())
 }

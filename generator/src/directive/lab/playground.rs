@@ -184,6 +184,6 @@ pub(in crate::directive) fn playground(renderer: &mut Renderer, directive: &Dire
     Bench { id: &id, attributes: "", chooser, sources: &sources, fields }.write(renderer, |_| {});
     renderer.out.push("</div>\n");
     let title = "the playground".to_owned();
-    renderer.draft.labels.push(Label { name, title, anchor, at, widget: None, is_broken: false });
+    renderer.draft.labels.push(Label { name, title, number: None, anchor, at, widget: None, is_broken: false });
     Ok(())
 }

@@ -1,0 +1,111 @@
+//! Formulas that must mean the same, and formulas that must not stop a build. `cases/maths.txt` has the markup.
+
+use crate::harness::Book;
+
+/// The page of each text, built in one book with the given settings.
+fn pages(settings: &str, texts: &[&str]) -> Vec<String> {
+    let paths: Vec<String> = (0..texts.len()).map(|index| format!("src/{index}.md")).collect();
+    let mut files: Vec<_> = paths.iter().map(String::as_str).zip(texts.iter().copied()).collect();
+    files.push(("book.toml", settings));
+    let book = Book::new(&files).bare();
+    book.build();
+    (0..texts.len()).map(|index| book.read(&format!("book/{index}.html"))).collect()
+}
+
+#[track_caller]
+fn assert_alike(settings: &str, pairs: &[(&str, &str)]) {
+    let given = pages(settings, &pairs.iter().map(|pair| pair.0).collect::<Vec<_>>());
+    let plain = pages("", &pairs.iter().map(|pair| pair.1).collect::<Vec<_>>());
+    for ((pair, given), plain) in pairs.iter().zip(given).zip(plain) {
+        assert!(given.contains("<math"), "{} holds no maths", pair.0);
+        assert_eq!(given, plain, "{}", pair.0);
+    }
+}
+
+#[test]
+fn a_macro_means_what_it_stands_for() {
+    assert_alike(
+        "[maths.macros]\nnorm = '\\lVert #1 \\rVert'\n'\\R' = '\\mathbf{R}'",
+        &[
+            (r"$\norm{\R}$", r"$\lVert \mathbf{R} \rVert$"),
+            (r"$\newcommand{\p}[2][2]{#2^{#1}}$$\p x \p[3]{y}$", r"$x^{2} y^{3}$"),
+            (r"$\def\pair(#1,#2){#2+#1} \pair(a,{b,c})$", r"${b,c}+a$"),
+            (r"$\def\ab{a+b} \frac\ab c$", r"$\frac{a+b}{c}$"),
+            (r"$\def\f#1{(#1)} \f{\f{x}} \f y$", r"$((x))(y)$"),
+            (r"$\let\old\phi \def\phi{\old'} \phi$", r"$\phi'$"),
+            (r"$\def\a{1} \edef\b{\a} \def\a{2} \b+\a$", r"$1+2$"),
+            (r"$\def\outer#1{\def\inner##1{#1-##1}} \outer a \inner b$", r"$a-b$"),
+            (r"$\providecommand{\alpha}{x} \providecommand{\new}{y} \alpha\new$", r"$\alpha y$"),
+            (r"$\DeclareMathOperator*{\top}{top} \top_i x$", r"$\operatorname{top}_i x$"),
+            (r"$\DeclarePairedDelimiter\abs||\abs{x}\abs*{y}\abs[\big]{z}$", r"$|x| \left|y\right| \big|z\big|$"),
+            (r"$\newenvironment{v}{\begin{pmatrix}}{\end{pmatrix}} \begin{v}1\end{v}$", r"$\pmatrix{1}$"),
+            (r"$\def\row{a&b\\} \begin{matrix}\row\row\end{matrix}$", r"$\begin{matrix}a&b\\a&b\end{matrix}$"),
+            (r"$\pmod{\pmod a} \Set{x | {a|b}}$", r"$\pmod{\pmod{a}} \left\{\:x\;\middle|\;{a|b}\:\right\}$"),
+        ],
+    );
+}
+
+#[test]
+fn a_macro_ends_with_its_chapter() {
+    Book::new(&[("src/a.md", r"$\gdef\own{1}$"), ("src/b.md", r"$\own$")]).run("check").gives(1, "src/b.md:1:2: error");
+}
+
+#[test]
+fn mdbooks_escapes_are_undone() {
+    assert_alike(
+        "output.html.mathjax-support = true",
+        &[
+            (r"\\(\\text{a\\_b\_c 5\\%}\_i \\ \\{x\\}\\)", r"$\text{a_b_c 5\%}_i \ \{x\}$"),
+            (r"\\[\\begin{cases} a \\\\ b \\end{cases}\\]", r"$$\begin{cases} a \\ b \end{cases}$$"),
+            (r"\\[\begin{cases} a \\ b \end{cases}\\]", r"$$\begin{cases} a \\ b \end{cases}$$"),
+            (r"$$\\{ x\_i \\}$$", r"$$\{ x_i \}$$"),
+            (r"\\begin{align\*} a \\\\ b \\end{align\*}", r"\begin{align*} a \\ b \end{align*}"),
+            (r"<div>\(a^2\)</div>", r"<div>$a^2$</div>"),
+        ],
+    );
+}
+
+#[test]
+fn a_book_for_katex_keeps_its_delimiters() {
+    assert_alike(
+        "[preprocessor.katex]\ninline-delimiter = { left = '\\(', right = '\\)' }\n\
+         block-delimiter = { left = '@@', right = '@@' }",
+        &[(r"So $ a_1 * b_1 $.", r"So $a_1*b_1$."), (r"So \(a_1\) and @@b@@.", r"So $a_1$ and $$b$$.")],
+    );
+}
+
+#[test]
+fn a_long_derivation_is_typeset() {
+    let rows = r"x_{i} &= \frac{a + b}{\sqrt{c}} \quad \text{by the last line} \\".repeat(1_500);
+    let page = pages("", &[&format!("\\begin{{align}}{rows}\\end{{align}}")]).concat();
+    assert!(page.contains("(1.1500)") && !page.contains("(1.1501)"));
+}
+
+#[test]
+fn a_macro_cannot_loop_or_multiply() {
+    let doubling = r"\def\a{xx}".to_owned() + &r"\edef\a{\a\a}".repeat(60);
+    for tex in [r"\def\a{\a}\a", r"\def\a{x\a}\a", r"\def\a#1{\a{#1#1}}\a x", r"\def\a{\edef\b{\a}}\a", &doubling] {
+        Book::of(&format!("${tex}$")).run("check").gives(1, "may have no end");
+    }
+    for unit in
+        [r"\color{red}", r"\Large", r"\text{$", r"\text{\large ", r"\boxed", r"\displaystyle", r"\mathop{", r"\tag{$"]
+    {
+        let run = Book::of(&format!("$${}x$$", unit.repeat(5_000))).run("check");
+        assert_eq!(run.status, Some(1), "{unit}");
+    }
+}
+
+#[test]
+fn titles_and_labels_show_maths_as_text() {
+    let plot = "```{plot}\n:x: Load $\\rho$; 0..0.9\n:y: $f(x; \\theta_1)$; 0..10\n:curves:\n  $\\frac{1}{1 - x}$: 1 / (1 - x)\n  Line: x\n```";
+    let book = Book::new(&[
+        ("src/SUMMARY.md", "# Summary\n# On $\\mathbb{R}^n$\n\n- [Sorting in $O(n \\log_2 n)$, $a*b*c$ or \\$5](a.md)"),
+        ("src/a.md", &format!("# A\n\n## The $x^2$ law\n\n## $\\{{a\\}}$\n\n{plot}")),
+    ]);
+    let page = book.build().read("book/a.html");
+    for text in ["<title>Sorting in O(n log₂ n), a∗b∗c or $5<", "On ℝⁿ", ">The x² law<", "Load ρ", "θ₁)"]
+    {
+        assert!(page.contains(text), "{text} is not in {page}");
+    }
+    assert!(page.contains("1/(1−x)") && !page.contains("\\rho"));
+}

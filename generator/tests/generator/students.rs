@@ -1,0 +1,79 @@
+//! Handouts: the students' edition, and the print page's contents.
+
+use crate::harness::Book;
+
+const CHAPTER: &str = "# Queues
+
+:::{exercise}
+:name: wait
+How long?
+:::
+
+:::{solution} wait
+## Zebra heading
+Zebra.[^note] $$\\begin{equation} z \\label{inner} \\end{equation}$$
+:::
+
+[^note]: Zebra note.
+
+:::{answer}
+Zebra answer.
+:::
+
+```{quiz}
+Which?
+
+- [x] This
+
+  Zebra reason.
+- [ ] That
+
+  Zebra mistake.
+```
+
+```{coalescing}
+:stride: 8
+:controls: stride
+:goal: sectors == 4
+:solution: stride=1
+:hint: Move closer.
+```
+
+\\begin{equation} y \\label{outer} \\end{equation}
+
+See \\eqref{inner} and \\eqref{outer}.
+";
+
+#[test]
+fn the_students_edition_gives_nothing_away_and_keeps_the_numbers() {
+    let book = Book::of(CHAPTER);
+    let secrets = ["Zebra", "zebra", "data-correct=\"true", "stride = 1", "&quot;stride&quot;:&quot;1&quot;"];
+    let whole = book.build().read("book/page.html");
+    assert!(secrets.iter().all(|secret| whole.contains(secret)), "{whole}");
+
+    book.run("check --students").gives(0, "");
+    book.run("build --students").gives(0, "");
+    for (path, content) in book.files("book").iter().filter(|(path, _)| !path.ends_with(".css")) {
+        let content = String::from_utf8_lossy(content);
+        assert_eq!(secrets.iter().find(|secret| content.contains(**secret)), None, "{path}");
+    }
+    let page = book.read("book/page.html");
+    for kept in ["How long?", "<li>This</li>", "Move closer.", "href=\"#outer\">(1.2)</a>"] {
+        assert!(page.contains(kept), "{kept} is not in {page}");
+    }
+}
+
+#[test]
+fn the_print_page_lists_its_chapters_first() {
+    let summary = "[Start](a.md)\n\n# Part\n\n- [One <T>](b.md)\n  - [Two](c.md)\n- [Draft]()";
+    let book = Book::new(&[("src/SUMMARY.md", summary), ("src/a.md", "# A"), ("src/b.md", "# B"), ("src/c.md", "# C")]);
+    let page = book.bare().build().read("book/print.html");
+    let (contents, chapters) = page.split_once("</nav>").unwrap();
+    for (id, words) in
+        [("a", "<span></span> Start"), ("b", "<span>1</span> One &lt;T&gt;"), ("c", "<span>1.1</span> Two")]
+    {
+        assert!(contents.contains(&format!("<a href=\"#chapter-{id}\">{words}</a>")), "{contents}");
+        assert!(chapters.contains(&format!("id=\"chapter-{id}\"")));
+    }
+    assert!(contents.contains(">Part<") && !contents.contains("Draft"));
+}
