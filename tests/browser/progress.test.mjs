@@ -132,3 +132,14 @@ test("a jump to the end reads nothing, and the reader can mark a chapter either 
   await pause(page, 800);
   assert.equal(await mark(page).isChecked(), false);
 });
+
+test("the print page shows none of the reader's progress", async (t) => {
+  const page = await visit(t, site, "http", "deep/blocks.html");
+  await finishChapter(page);
+  await go(page, site.url("http", "print.html"));
+  await page.locator(".quiz-choice > summary").first().click();
+  await page.locator(".quiz [role=status]:not(:empty)").waitFor({ state: "attached" });
+  await page.reload();
+  assert.ok(await page.locator("[data-challenge=sample]").count());
+  assert.equal(await page.locator("[data-read], [data-solved], .course-solved, .course-progress, .quiz-choice[open]").count(), 0);
+});

@@ -8,13 +8,15 @@ class WarpbookAnswer {
   constructor(kind, asker, question = "") {
     this.name = `answers/${kind}/${document.documentElement.dataset.path}#${asker.id}`;
     this.question = question;
+    /** Only a chapter keeps answers: the print page may be handed to others. */
+    this.isKept = "path" in document.documentElement.dataset;
   }
 
   /** What was kept. It may have been damaged since, so its parts need checking. @returns {Value | undefined} */
   read() {
     try {
       const { question, answer } = JSON.parse(warpbook.storage.get(this.name) ?? "{}");
-      return question === this.question ? answer : undefined;
+      return this.isKept && question === this.question ? answer : undefined;
     } catch {
       return undefined;
     }
@@ -22,6 +24,6 @@ class WarpbookAnswer {
 
   /** @param {Value | null} answer */
   write(answer) {
-    warpbook.storage.set(this.name, answer && JSON.stringify({ question: this.question, answer }));
+    if (this.isKept) warpbook.storage.set(this.name, answer && JSON.stringify({ question: this.question, answer }));
   }
 }

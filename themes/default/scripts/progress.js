@@ -18,6 +18,8 @@ warpbook.ready(() => {
   }
 
   function show() {
+    // The print page may be handed to others.
+    if (document.body.classList.contains("print-page")) return;
     const [read, solved] = [storage.all("read/"), storage.all("solved/")];
     for (const entry of select("li[data-path]")) entry.toggleAttribute("data-read", read.has(entry.dataset.path ?? ""));
     for (const box of select(".mark-read input")) Object.assign(box, { checked: read.has(path ?? "") });
