@@ -15,6 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fontTools import subset
+from fontTools.pens.recordingPen import DecomposingRecordingPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 from fontTools.varLib import instancer
 
@@ -76,6 +79,22 @@ FACES = [
 ]  # fmt: skip
 
 
+def lower_primes(font: TTFont) -> None:
+    """Draw the primes large and low, as TeX's are. MathML sets them as superscripts, which shrinks and raises them."""
+    glyphs, names = font["glyf"], font.getBestCmap()
+    scale, bottom = 1.45, 40
+    outlines = {}
+    for name in (names[prime] for prime in span(0x2032, 0x2037) | {0x2057}):
+        outline = DecomposingRecordingPen(font.getGlyphSet())
+        font.getGlyphSet()[name].draw(outline)
+        pen = TTGlyphPen(None)
+        outline.replay(TransformPen(pen, (scale, 0, 0, scale, 0, bottom - scale * glyphs[name].yMin)))
+        outlines[name] = pen.glyph()
+    for name, glyph in outlines.items():
+        glyphs[name] = glyph
+        font["hmtx"][name] = tuple(round(scale * length) for length in font["hmtx"][name])
+
+
 def join_stretched_parts(font: TTFont) -> None:
     """Let the parts of each long arrow overlap. The head of STIX's right arrow may not, so Chromium never stretches it."""
     variants = font["MATH"].table.MathVariants
@@ -87,6 +106,8 @@ def join_stretched_parts(font: TTFont) -> None:
 def cut(face: Face, packages: Path, characters: set[int], target: Path) -> set[int]:
     """Write the glyphs of `characters` to `target`, and return those that the font has."""
     font = TTFont(packages / face.source, recalcTimestamp=False)
+    if "MATH" in font:
+        lower_primes(font)
     subsetter = subset.Subsetter(subset.Options(layout_features=face.features, hinting=False))
     subsetter.populate(unicodes=characters)
     subsetter.subset(font)

@@ -27,6 +27,7 @@ fn a_macro_means_what_it_stands_for() {
     assert_alike(
         "[maths.macros]\nnorm = '\\lVert #1 \\rVert'\n'\\R' = '\\mathbf{R}'",
         &[
+            (r"$a + \dots + b, \dots, c$", r"$a + \cdots + b, \ldots, c$"),
             (r"$\norm{\R}$", r"$\lVert \mathbf{R} \rVert$"),
             (r"$\newcommand{\p}[2][2]{#2^{#1}}$$\p x \p[3]{y}$", r"$x^{2} y^{3}$"),
             (r"$\def\pair(#1,#2){#2+#1} \pair(a,{b,c})$", r"${b,c}+a$"),

@@ -28,6 +28,12 @@ pub(super) fn decoration(name: &str) -> Option<(String, &'static str)> {
     })
 }
 
+/// Whether `token` is a sign before which `\dots` are centred.
+fn is_between_terms(token: &Token) -> bool {
+    let commands = ["times", "cdot", "oplus", "otimes", "cup", "cap", "land", "lor", "le", "leq", "ge", "geq", "to"];
+    "+-=<>".chars().any(|c| token.is(c)) || token.command().is_some_and(|name| commands.contains(&name))
+}
+
 impl Typesetter<'_> {
     /// Respells the command `name` if it is one that we add to math-core's, and says whether it is.
     pub(super) fn added_command(
@@ -48,6 +54,7 @@ impl Typesetter<'_> {
             "begin" => self.environment(at, context, out)?,
             "mathop" | "operatorname" => self.operator(name == "operatorname", at, context, out)?,
             "tag" | "label" | "nonumber" => self.note_numbering(name, at, context)?,
+            "dots" if self.input.peek().is_some_and(is_between_terms) => out.push_at("\\cdots ", at),
             "mathchoice" => self.choose(4, context.style as usize)?,
             "TextOrMath" => self.choose(2, 1)?,
             "@bars" => {
@@ -83,7 +90,12 @@ impl Typesetter<'_> {
             let is_sign = |token: &Token| "+-=<>*:".chars().any(|c| token.is(c));
             let is_operand =
                 next.is_some_and(|it| is_sign(it) || it.command().is_some_and(|name| name != "\\" && name != "end"));
-            return Ok(Some(if is_operand { format!("<mrow>{text}<mi></mi></mrow>") } else { text }));
+            return Ok(Some(match text {
+                _ if is_operand => format!("<mrow>{text}<mi></mi></mrow>"),
+                // Firefox does not shrink a script that is text alone.
+                _ if context.style >= Style::Script => format!("<mrow>{text}</mrow>"),
+                _ => text,
+            }));
         }
         if let Some(size) = values::size(name) {
             let rest = self.sequence(Context { size, ..context })?;
