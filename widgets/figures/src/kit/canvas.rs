@@ -26,12 +26,23 @@ pub(crate) struct Canvas {
     /// While this is set, new shapes are [`secret`](Shape::secret).
     pub secret: bool,
     pub(super) shapes: Vec<Shape>,
+    /// The labels and marks that should have been drawn, and had no room.
+    pub(super) lost: Vec<String>,
+    /// Points along the lines that labels should keep off.
+    pub(super) kept_clear: Vec<(f64, f64)>,
 }
 
 impl Canvas {
     pub fn new(room: Room) -> Self {
         let wide = room == Room::Wide;
-        Self { wide, width: if wide { 720.0 } else { 340.0 }, height: 0.0, secret: false, shapes: Vec::new() }
+        let width = if wide { 720.0 } else { 340.0 };
+        Self { wide, width, height: 0.0, secret: false, shapes: Vec::new(), lost: Vec::new(), kept_clear: Vec::new() }
+    }
+
+    /// Notes that something had no room, which is one of the drawing's [`flaws`](Self::flaws).
+    #[inline(never)]
+    pub fn lose(&mut self, name: &str) {
+        self.lost.push(name.into());
     }
 
     /// The value that suits the room.

@@ -1,6 +1,6 @@
 //! Scales and axes.
 
-use super::{Canvas, Rect, Tone, text_width};
+use super::{Canvas, Rect, Shape, Tone, text_width};
 use warpbook_model::text::{number, prefixed, ten_to};
 
 /// A map from values to positions.
@@ -98,6 +98,24 @@ impl Chart {
 
     pub fn at(&self, x: f64, y: f64) -> (f64, f64) {
         (self.x.at(x), self.y.at(y))
+    }
+
+    pub fn holds(&self, x: f64, y: f64) -> bool {
+        self.x.holds(x) && self.y.holds(y)
+    }
+
+    /// A dot at a pair of values. If they are off the chart, it is an arrowhead at the edge that points their way,
+    /// since a dot there would be read as another value.
+    #[inline(never)]
+    pub fn mark<'c>(&self, canvas: &'c mut Canvas, (x, y): (f64, f64), radius: f64, tone: Tone) -> &'c mut Shape {
+        let (left, top) = self.at(x, y);
+        let (dx, dy) = match (self.x.holds(x), self.y.holds(y)) {
+            (true, true) => return canvas.dot(left, top, radius, tone),
+            (false, _) => (radius.copysign(x - self.x.min), 0.0),
+            (true, false) => (0.0, radius.copysign(self.y.min - y)),
+        };
+        let corners = [(left + 1.25 * dx, top + 1.25 * dy), (left - dy, top - dx), (left + dy, top + dx)];
+        canvas.polygon(&corners, tone)
     }
 
     /// Grid lines, numbers and titles for both axes. The vertical one's title stands level, above the frame.

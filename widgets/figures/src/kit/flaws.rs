@@ -1,6 +1,6 @@
 //! Finds the faults in a drawing that can be found without eyes.
 
-use super::{Canvas, Rect};
+use super::{Canvas, Rect, Shape, Tone};
 
 /// Beyond about a thousand elements, a browser cannot replace a figure within a frame.
 const MAX_SHAPES: usize = 1100;
@@ -32,6 +32,20 @@ impl Canvas {
                 labels.push((&shape.text, extent));
             }
         }
+        flaws.extend(self.lost.iter().map(|name| format!("there is no room for `{name}`")));
+        flaws.extend(self.overlapping_bars());
         flaws
+    }
+
+    /// The first two bars that run into each other, side by side. A bar is a filled rectangle with a tip of its own.
+    fn overlapping_bars(&self) -> Option<String> {
+        let is_bar = |shape: &&Shape| shape.tag == "rect" && !shape.stroked && shape.tone != Tone::Clear;
+        let bars: Vec<(&str, Rect)> =
+            self.shapes.iter().filter(is_bar).filter_map(|bar| Some((bar.get("data-tip")?, bar.bounds))).collect();
+        bars.iter().enumerate().find_map(|(at, (tip, bar))| {
+            let meets = |other: &Rect| (other.x - bar.x).abs() > 0.5 && other.overlaps(&bar.inset(0.5));
+            let (other, _) = bars[..at].iter().find(|other| meets(&other.1))?;
+            Some(format!("the bar `{tip}` runs into `{other}`"))
+        })
     }
 }

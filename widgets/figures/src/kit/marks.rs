@@ -97,28 +97,4 @@ impl Canvas {
         self.cell(track, Tone::Faint, "");
         self.cell(Rect { w: track.w * share.clamp(0.0, 1.0), ..track }, tone, "")
     }
-
-    /// A label beside a point, on the first side where it stays within `frame` and meets no other
-    /// text or dot. Gives nothing where there is no such place.
-    #[inline(never)]
-    pub fn label_near(&mut self, x: f64, y: f64, text: &str, frame: Rect) -> Option<&mut Shape> {
-        let width = text_width(text) * 1.04;
-        let sides = [
-            (9.0, 8.0),
-            (-9.0 - width, -8.0),
-            (9.0, -9.0),
-            (-width / 2.0, -15.0),
-            (-width / 2.0, 15.0),
-            (-9.0 - width, 9.0),
-        ];
-        let farther = sides.map(|(dx, dy): (f64, f64)| (dx, dy + 14.0f64.copysign(dy)));
-        let (dx, dy) = sides.into_iter().chain(farther).find(|(dx, dy)| {
-            let place = Rect::new(x + dx, y + dy - 6.5, width, 13.0);
-            let taken = |shape: &Shape| matches!(shape.tag, "text" | "circle") && shape.extent().overlaps(&place);
-            frame.union(&place).inset(0.01).w <= frame.w
-                && frame.union(&place).inset(0.01).h <= frame.h
-                && !self.shapes.iter().any(taken)
-        })?;
-        Some(self.text(x + dx, y + dy, text).halo())
-    }
 }

@@ -8,6 +8,7 @@ mod canvas;
 mod chart;
 mod flaws;
 mod grid;
+mod labels;
 pub(crate) mod lanes;
 mod marks;
 mod metrics;

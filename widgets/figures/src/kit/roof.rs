@@ -5,10 +5,14 @@ use crate::Refusal;
 use crate::inputs::Inputs;
 use warpbook_model::gpu::Precision;
 use warpbook_model::roofline::Roof;
-use warpbook_model::text::{number, prefixed};
+use warpbook_model::text::{number, prefixed, ten_to};
 
-/// The intensities that a chart spans.
+/// The intensities that a chart spans, unless it must reach further.
 pub(crate) const INTENSITIES: (f64, f64) = (0.03, 10_000.0);
+/// The furthest that a chart reaches.
+const MOST_INTENSITY: f64 = 1e6;
+/// The TFLOP/s at the top of a chart that has room for every GPU's roof.
+pub(crate) const TOP: f64 = 30_000.0;
 
 /// The roof of the parameter `gpu` at a precision, or a refusal with the reason.
 pub(crate) fn of(inputs: &Inputs, precision: Precision) -> Result<Roof, Refusal> {
@@ -19,15 +23,15 @@ pub(crate) fn of(inputs: &Inputs, precision: Precision) -> Result<Roof, Refusal>
 /// the roof is seen to move. `frame` needs the margins of [`Chart::new`].
 #[inline(never)]
 pub(crate) fn draw(canvas: &mut Canvas, frame: Rect, roof: &Roof) -> Chart {
-    draw_up_to(canvas, frame, roof, 30_000.0)
+    draw_up_to(canvas, frame, roof, INTENSITIES.1, TOP)
 }
 
-/// The same, on an axis that ends at `top` TFLOP/s.
-pub(crate) fn draw_up_to(canvas: &mut Canvas, frame: Rect, roof: &Roof, top: f64) -> Chart {
-    let chart = Chart::new(frame, Scale::log(INTENSITIES.0, INTENSITIES.1), Scale::log(0.02, top));
+/// The same, with room for an intensity of `reach`, and on an axis that ends at `top` TFLOP/s.
+pub(crate) fn draw_up_to(canvas: &mut Canvas, frame: Rect, roof: &Roof, reach: f64, top: f64) -> Chart {
+    let last = ten_to(libm::log10(reach.clamp(INTENSITIES.1, MOST_INTENSITY)).ceil() as i32);
+    let chart = Chart::new(frame, Scale::log(INTENSITIES.0, last), Scale::log(0.02, top));
     chart.axes(canvas, "Intensity (FLOP per byte)", "TFLOP/s");
-    let corners =
-        [INTENSITIES.0, roof.ridge(), INTENSITIES.1].map(|intensity| chart.at(intensity, roof.attainable(intensity)));
+    let corners = [INTENSITIES.0, roof.ridge(), last].map(|intensity| chart.at(intensity, roof.attainable(intensity)));
     let [start, ridge, end] = corners;
     canvas
         .polygon(&[(start.0, frame.bottom()), start, ridge, (ridge.0, frame.bottom())], Tone::AmberSoft)
@@ -39,6 +43,8 @@ pub(crate) fn draw_up_to(canvas: &mut Canvas, frame: Rect, roof: &Roof, top: f64
         .secret();
     canvas.polyline(&corners[..2], Tone::Amber).bold();
     canvas.polyline(&corners[1..], Tone::Teal).bold();
+    canvas.keep_clear(start, ridge);
+    canvas.keep_clear(ridge, end);
     canvas.text(end.0 - 2.0, end.1 - 14.0, &(number(roof.peak) + " TFLOP/s")).end().tone(Tone::Teal).bold().halo();
     // The label ends just left of the slope, as low as its width allows.
     let bandwidth = prefixed(roof.bandwidth * 1e9, "B/s");
@@ -53,8 +59,9 @@ pub(crate) fn draw_up_to(canvas: &mut Canvas, frame: Rect, roof: &Roof, top: f64
 pub(crate) fn place<'c>(canvas: &'c mut Canvas, chart: &Chart, roof: &Roof, intensity: f64) -> &'c mut Shape {
     let (x, y) = spot(chart, roof, intensity);
     canvas.line(x, y, x, chart.frame.bottom(), Tone::Idle).dashed();
-    canvas.dot(x, y, 7.5, Tone::Panel);
-    canvas.dot(x, y, 5.5, if roof.memory_bound(intensity) { Tone::Amber } else { Tone::Teal })
+    let values = (intensity, roof.attainable(intensity.max(INTENSITIES.0)));
+    chart.mark(canvas, values, 7.5, Tone::Panel);
+    chart.mark(canvas, values, 5.5, if roof.memory_bound(intensity) { Tone::Amber } else { Tone::Teal })
 }
 
 /// The point of the roof at an intensity, held within the chart.

@@ -16,7 +16,7 @@ pub(super) static WIDGET: Widget = Widget::new(
     "attention",
     "One head of FlashAttention in BF16: its sweep over K and V, and its bytes against those of plain attention.",
     &[
-        Param::step("Step", 5.0),
+        Param::step("Tile", 5.0),
         Param::choice("view", "View", "sweep:Sweep|traffic:Traffic|roofline:Roofline", "sweep").help("What to draw."),
         Param::choice("phase", "Phase", "prefill:Prefill|decode:Decode", "prefill")
             .help("`prefill` has a query for every token; `decode` has one token's."),
@@ -59,7 +59,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     let intensities = bytes.map(|bytes| shape.flops() as f64 / bytes);
     // FP16 has the peak of BF16, and every GPU has it.
     let roof = roof::of(inputs, Precision::Fp16)?;
-    let step = inputs.step(shape.steps() as u32 - 1);
+    let step = inputs.step(shape.steps() as u32);
 
     match inputs.index("view") {
         0 => {
@@ -102,6 +102,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 }
 
 /// The table of scores, with Q and the output down its sides and K and V along its top and bottom.
+/// `step` counts the tiles visited, of which the last is still on the chip.
 fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
     let table = Rect::new(42.0, 42.0, 256.0, 256.0);
     let across = Scale::linear(0.0, shape.keys as f64).over(table.x, table.right());
@@ -111,7 +112,8 @@ fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
     let span = |block, blocks, tile, tiles| {
         Rect::new(x(tile), y(block), x(tile + tiles) - x(tile), y(block + blocks) - y(block))
     };
-    let (block, tile) = shape.place(step);
+    let (block, tile) = shape.place(step.saturating_sub(1));
+    let held = if step == 0 { Tone::Clear } else { Tone::Teal };
     let (blocks, tiles) = (shape.blocks(), shape.keys.div_ceil(shape.key_tile));
 
     let stride = blocks.div_ceil(MOST_DRAWN);
@@ -132,19 +134,19 @@ fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
     canvas.rect(table, Tone::Rule).hollow();
     let here = span(block, 1, tile, 1);
     let here = Rect { w: here.w.max(2.0), h: here.h.max(2.0), ..here };
-    canvas.cell(here, Tone::Teal, "S");
+    canvas.cell(here, held, if step == 0 { "" } else { "S" });
     if shape.causal {
         canvas.line(table.x, table.y, table.right(), table.bottom(), Tone::Muted).dashed();
         canvas.note(table.right() - 6.0, table.y + 12.0, "never visited").end().halo();
     }
     for (x, name, label_x) in [(18.0, "Q", 7.0), (304.0, "O", 333.0)] {
         canvas.rect(Rect { x, w: 18.0, ..table }, Tone::Idle);
-        canvas.rect(Rect { x, w: 18.0, ..here }, Tone::Teal);
+        canvas.rect(Rect { x, w: 18.0, ..here }, held);
         canvas.text(label_x, here.mid_y(), name).middle().bold();
     }
     for (y, name, label_y) in [(18.0, "K", 8.0), (304.0, "V", 333.0)] {
         canvas.rect(Rect { y, h: 18.0, ..table }, Tone::Idle);
-        canvas.rect(Rect { y, h: 18.0, ..here }, Tone::Teal);
+        canvas.rect(Rect { y, h: 18.0, ..here }, held);
         canvas.text(here.mid_x(), label_y, name).middle().bold();
     }
     let legend = [(Tone::Teal, "on the chip"), (Tone::TealSoft, "used and forgotten"), (Tone::Idle, "in DRAM")];
@@ -153,7 +155,7 @@ fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
 
 /// What one block holds, against what an SM has.
 fn draw_chip(canvas: &mut Canvas, shape: &Attention, gpu: &Gpu) {
-    let (x, top, pitch) = canvas.pick((390.0, 96.0, 96.0), (1.0, 392.0, 72.0));
+    let (x, top, pitch) = canvas.pick((390.0, 96.0, 96.0), (1.0, 392.0, 78.0));
     let mut shared = vec![("Q", shape.tile_bytes(shape.query_tile))];
     for stage in 0..STAGES {
         for name in [["K", "next K"], ["V", "next V"]] {
@@ -175,11 +177,9 @@ fn draw_chip(canvas: &mut Canvas, shape: &Attention, gpu: &Gpu) {
         };
         let amount = [&number((used / 1024) as f64), " of ", &number((room / 1024) as f64), " KB"].concat();
         canvas.note(x, y, title);
-        canvas.text(canvas.width - 1.0, y, &amount).end().bold().tone(if used > room {
-            Tone::Amber
-        } else {
-            Tone::Ink
-        });
+        // Accumulators that fill the register file leave nothing for addresses and counters.
+        let is_over = used > room || at == 1 && used == room;
+        canvas.text(canvas.width - 1.0, y, &amount).end().bold().tone(if is_over { Tone::Amber } else { Tone::Ink });
         canvas.cell(bar(0, room), Tone::Faint, "");
         let mut from = 0;
         for &(name, bytes) in parts {
@@ -187,10 +187,14 @@ fn draw_chip(canvas: &mut Canvas, shape: &Attention, gpu: &Gpu) {
             from += bytes;
         }
         if used > room {
-            canvas.cell(Rect { y: y + 44.0, h: 14.0, ..bar(room, used) }, Tone::Hatched, "no room");
+            canvas.rect(Rect { y: y + 44.0, h: 4.0, ..bar(room, used) }, Tone::Amber);
+        }
+        if is_over {
+            let verdict = if used > room { "no room for this part" } else { "no register left for anything else" };
+            canvas.text(canvas.width - 1.0, y + 56.0, verdict).end().tone(Tone::Amber);
         }
     }
-    canvas.height = canvas.pick(368.0, 524.0);
+    canvas.height = canvas.pick(368.0, 534.0);
 }
 
 fn draw_traffic(canvas: &mut Canvas, shape: &Attention, [plain, flash, least]: [f64; 3]) {
@@ -233,7 +237,7 @@ fn draw_traffic(canvas: &mut Canvas, shape: &Attention, [plain, flash, least]: [
 fn draw_roofline(canvas: &mut Canvas, roof: &Roof, intensities: [f64; 3]) {
     let frame = Rect::new(44.0, 26.0, canvas.width - 54.0, canvas.pick(280.0, 250.0));
     canvas.height = frame.bottom() + 40.0;
-    let chart = roof::draw(canvas, frame, roof);
+    let chart = roof::draw_up_to(canvas, frame, roof, intensities[2], roof::TOP);
     canvas.secret = true;
     // Dots can coincide, so each is named at its own height on the line beneath it.
     for (at, name) in ["plain", "flash, no cache", "flash, each byte once"].into_iter().enumerate() {

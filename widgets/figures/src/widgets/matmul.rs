@@ -75,8 +75,9 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         draw_block(canvas, side, &kernel, done);
     }
     if let Some(resource) = shortage {
+        let excess = if resource.ends_with('s') { "many" } else { "much" };
         canvas
-            .text(side.right(), side.y + 9.0, &format!("Cannot launch: needs more {resource}"))
+            .text(side.right(), side.y + 9.0, &format!("Cannot launch: too {excess} {resource}"))
             .end()
             .tone(Tone::Amber)
             .bold();
@@ -114,9 +115,8 @@ fn visible(rect: Rect) -> Rect {
 /// A left of C and B above it, so that a tile lines up with the bands that it is made from.
 fn draw_matrices(canvas: &mut Canvas, kernel: &Matmul, row: usize, column: usize, done: usize) {
     let (n, tile, depth) = (kernel.n as usize, kernel.tile as usize, kernel.depth as usize);
-    let [a, b, c] = [(2.0, 194.0, "A"), (186.0, 20.0, "B"), (186.0, 194.0, "C = A × B")].map(|(x, y, name)| {
+    let [a, b, c] = [(2.0, 194.0), (186.0, 20.0), (186.0, 194.0)].map(|(x, y)| {
         let frame = Rect::new(x, y, SIDE, SIDE);
-        canvas.text(x, y - 11.0, name).bold();
         canvas.rect(frame, Tone::Faint);
         Grid::new(frame, n, n, 0.0)
     });
@@ -156,6 +156,9 @@ fn draw_matrices(canvas: &mut Canvas, kernel: &Matmul, row: usize, column: usize
         for cell in [a.cell(row, swept.max(1) - 1), b.cell(swept.max(1) - 1, column), sums] {
             canvas.dot(cell.mid_x(), cell.mid_y(), 3.0, Tone::Teal);
         }
+    }
+    for (matrix, name) in [(a, "A"), (b, "B"), (c, "C = A × B")] {
+        canvas.text(matrix.frame.x, matrix.frame.y - 11.0, name).bold().halo();
     }
     canvas.note(a.frame.right(), a.frame.y - 11.0, "K →").end();
     canvas.note(b.frame.right(), b.frame.y - 11.0, "K ↓").end();

@@ -187,33 +187,45 @@ fn draw_permutation(canvas: &mut Canvas, routing: &Routing, starts: &[usize], ti
 /// A ribbon from every GPU to every other, as wide as the tokens that it carries.
 fn draw_exchange(canvas: &mut Canvas, sent: &[usize], gpus: usize) {
     let gap = canvas.pick(10.0, 4.0);
-    let unit = (canvas.width - 2.0 - gap * (gpus - 1) as f64) / sent.iter().sum::<usize>() as f64;
+    // A GPU that receives little still needs room for its number.
+    let spare = if gpus > 1 { 10.0 } else { 0.0 };
+    let unit = (canvas.width - 2.0 - gap * (gpus - 1) as f64 - spare * gpus as f64) / sent.iter().sum::<usize>() as f64;
     canvas.note(1.0, 8.0, "The GPU that has the token");
-    canvas.note(1.0, 242.0, "The GPU that has the expert, and what it receives");
+    canvas.note(1.0, 262.0, "The GPU that has the expert, and the MB that it receives");
     let (mut x, mut ends) = (1.0, Vec::new());
     for to in 0..gpus {
         let tokens = arrivals(sent, gpus, to);
-        let (cell, bytes) =
-            (Rect::new(x, 184.0, unit * tokens as f64, 24.0), (tokens - sent[to * gpus + to]) as f64 * DISPATCH_BYTES);
-        canvas.cell(cell, Tone::Idle, &to.to_string()).group(to);
-        canvas.cell(Rect { y: 210.0, h: 18.0, ..cell }, Tone::Clear, &prefixed(bytes, "B"));
-        ends.push(x);
+        let (cell, bytes) = (
+            Rect::new(x, 184.0, unit * tokens as f64 + spare, 24.0),
+            (tokens - sent[to * gpus + to]) as f64 * DISPATCH_BYTES,
+        );
+        canvas
+            .cell(cell, Tone::Idle, &to.to_string())
+            .group(to)
+            .tip(&format!("GPU {to} receives {}", prefixed(bytes, "B")));
+        let amount = text::decimals(bytes / 1e6, if bytes > 0.0 && bytes < 1e6 { 2 } else { 1 });
+        canvas
+            .label_in_row(cell.mid_x(), &amount, Rect::new(0.0, 212.0, canvas.width, 40.0))
+            .map(|label| label.group(to));
+        ends.push(x + spare / 2.0);
         x += cell.w + gap;
     }
     x = 1.0;
     for from in 0..gpus {
         let start = x;
+        x += spare / 2.0;
         for to in 0..gpus {
             let (width, end) = (unit * sent[from * gpus + to] as f64, ends[to]);
             let corners = [(x, 44.0), (x + width, 44.0), (end + width, 182.0), (end, 182.0)];
             canvas.polygon(&corners, if from == to { Tone::Teal } else { Tone::Amber }).faded().group(to);
             (x, ends[to]) = (x + width, end + width);
         }
+        x += spare / 2.0;
         canvas.cell(Rect::new(start, 18.0, x - start, 24.0), Tone::Idle, &from.to_string());
         x += gap;
     }
-    canvas.legend(268.0, &[(Tone::TealSoft, "stays at home"), (Tone::AmberSoft, "crosses a link")]);
-    canvas.height = 278.0;
+    canvas.legend(286.0, &[(Tone::TealSoft, "stays at home"), (Tone::AmberSoft, "crosses a link")]);
+    canvas.height = 296.0;
 }
 
 /// A bar for each expert, against the ridge.
@@ -237,8 +249,12 @@ fn draw_intensities(canvas: &mut Canvas, routing: &Routing, roof: &Roof) {
     canvas.secret = false;
     canvas.veil(Rect::new(frame.x, 110.0, frame.w, 136.0), "How often is each weight used?");
     let ridge = height.at(roof.ridge());
-    canvas.line(frame.x, ridge, frame.right(), ridge, Tone::Ink).dashed();
-    canvas.text(frame.right() - 2.0, ridge - 11.0, &["FP8 ridge ", &number(roof.ridge())].concat()).end().bold().halo();
+    canvas.line(frame.x, ridge, frame.right(), ridge, Tone::Panel).bold();
+    canvas.line(frame.x - 4.0, ridge, canvas.width, ridge, Tone::Ink).dashed();
+    // Bars can stand anywhere along the line, so it is named above the chart.
+    let name = ["FP8 ridge ", &number(roof.ridge())].concat();
+    let start = canvas.text(frame.right(), 9.0, &name).end().bold().extent().x;
+    canvas.line(start - 26.0, 9.0, start - 6.0, 9.0, Tone::Ink).dashed();
     canvas.note(frame.mid_x(), 260.0, "One bar for each expert").middle();
     canvas.legend(284.0, &[(Tone::Amber, "waits for its weights"), (Tone::Teal, "limited by arithmetic")]);
     canvas.height = 294.0;

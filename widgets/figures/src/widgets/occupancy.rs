@@ -194,8 +194,7 @@ fn staircase(canvas: &mut Canvas, frame: Rect, gpu: &Gpu, asked: [u32; 3], slide
     canvas.secret = true;
     canvas.polygon(&steps, Tone::TealSoft).faded();
     canvas.polyline(&steps[2.min(steps.len() - 3)..steps.len() - 1], Tone::Teal).bold();
-    let (x, y) = point(asked[slider], asked[slider]);
-    canvas.dot(x, y, 4.5, Tone::Ink);
+    chart.mark(canvas, (f64::from(asked[slider]) / unit, 100.0 * fit(gpu, asked).fraction), 4.5, Tone::Ink);
     canvas.secret = false;
     canvas.veil(frame, "How many fit?");
     let values = Scale::linear(0.0, most.into()).over(frame.x, frame.right());

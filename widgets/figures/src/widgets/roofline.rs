@@ -35,6 +35,7 @@ pub(super) static WIDGET: Widget = Widget::new(
         Param::int("size", "Size N", 128, 65_536, "4096").log().help("The length of an operation's vectors and the side of its matrices."),
         Param::int("tile", "Tile side", 1, 32, "32").log().help("The side of `tiled`'s shared-memory tile."),
         Param::int("length", "Operations in the chain", 1, 64, "8").help("How many one-FLOP steps `chain` and `fused` apply to each element."),
+        Param::text("levels", "Levels", "").authored().help("Speeds whose intensity is not known, drawn as lines. One to a line: `Label: TFLOP/s; precision`."),
     ],
     &[
         Readout::new("intensity", "Intensity").unit("FLOP/B"),
@@ -84,12 +85,11 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     let frame = Rect::new(44.0, 26.0, canvas.width - 54.0, canvas.pick(280.0, 250.0));
     canvas.height = frame.bottom() + 40.0;
     // Measured points crowd under one roof, so they get no room for higher ones.
-    let chart = match inputs.table {
-        Some(_) => roof::draw_up_to(canvas, frame, &roof, 3.0 * roof.peak),
-        None => roof::draw(canvas, frame, &roof),
-    };
+    let top = if inputs.table.is_some() { 3.0 * roof.peak } else { roof::TOP };
+    let chart = roof::draw_up_to(canvas, frame, &roof, intensity, top);
     canvas.text(frame.right(), 9.0, &format!("{}, {}", inputs.gpu().name, precision.name())).end().bold();
     draw_ridge(canvas, &chart, &roof);
+    draw_levels(canvas, &chart, inputs.text("levels"), precision)?;
 
     if let Some(table) = inputs.table {
         draw_measured(canvas, &chart, table, precision)?;
@@ -143,15 +143,38 @@ fn draw_ridge(canvas: &mut Canvas, chart: &Chart, roof: &Roof) {
     }
 }
 
+/// A dashed line for each of the listed speeds that is of this precision.
+fn draw_levels(canvas: &mut Canvas, chart: &Chart, levels: &str, precision: Precision) -> Result<(), Refusal> {
+    for line in levels.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let level = line.split_once(':').and_then(|(label, rest)| {
+            let (rate, of) = rest.split_once(';')?;
+            Some((label.trim(), Table::number(rate.trim()).filter(|&rate| rate > 0.0)?, Precision::find(of.trim())?))
+        });
+        let Some((label, rate, of)) = level else {
+            let message =
+                format!("expected a label, TFLOP/s and a precision, as in `cuBLAS: 51.7; fp32`, not `{line}`");
+            return Err(Refusal::of("levels", message));
+        };
+        if of == precision && !chart.y.holds(rate) {
+            canvas.lose(label);
+        } else if of == precision {
+            let (frame, y) = (chart.frame, chart.y.at(rate));
+            canvas.line(frame.x, y, frame.right(), y, Tone::Ink).dashed();
+            canvas.keep_clear((frame.x, y), (frame.right(), y));
+            canvas.text(frame.x + 4.0, y - 9.0, &[label, ": ", &number(rate)].concat()).halo();
+        }
+    }
+    Ok(())
+}
+
 fn draw_measured(canvas: &mut Canvas, chart: &Chart, table: &Table, precision: Precision) -> Result<(), Refusal> {
     let (labels, intensities, rates) = (table.texts("label")?, table.numbers("intensity")?, table.numbers("tflops")?);
     let precisions = table.texts("precision").ok();
     let shown = |row: &usize| precisions.as_ref().is_none_or(|column| Table::matches(column[*row], precision.id()));
     let rows: Vec<usize> = (0..labels.len()).filter(shown).collect();
     for &row in &rows {
-        let (x, y) = chart.at(intensities[row], rates[row]);
         let tip = format!("{}: {} TFLOP/s at {} FLOP/B", labels[row], number(rates[row]), number(intensities[row]));
-        canvas.dot(x, y, 4.0, Tone::Ink).tip(&tip);
+        chart.mark(canvas, (intensities[row], rates[row]), 4.0, Tone::Ink).tip(&tip);
     }
     for &row in &rows {
         let (x, y) = chart.at(intensities[row], rates[row]);

@@ -138,8 +138,12 @@ fn pool(canvas: &mut Canvas, frame: Rect, gpu: &Gpu, split: Split) {
     canvas.note(frame.right(), frame.y - 11.0, &format!("{} KB for all four", gpu.l1_kb)).end();
     let scale = Scale::linear(0.0, gpu.l1_kb.into()).over(frame.y, frame.bottom());
     let edge = scale.at(split.shared_kb.into());
-    canvas.cell(Rect { h: edge - frame.y, ..frame }, SHARED, &format!("Shared memory, {} KB", split.shared_kb));
+    let (name, is_thin) = (format!("Shared memory, {} KB", split.shared_kb), edge - frame.y < 14.0);
+    canvas.cell(Rect { h: edge - frame.y, ..frame }, SHARED, if is_thin { "" } else { &name });
     canvas.cell(Rect { y: edge, h: frame.bottom() - edge, ..frame }, L1, &format!("L1 cache, {} KB", split.l1_kb));
+    if is_thin {
+        canvas.note(frame.mid_x(), edge + 11.0, &["↑ ", &name].concat()).middle();
+    }
     for &choice in gpu.shared_choices_kb {
         let y = scale.at(choice.into());
         canvas.line(frame.right() - 8.0, y, frame.right(), y, Tone::Muted);

@@ -1,11 +1,14 @@
 //! Online softmax, a tile at a time: the scores, the terms that they become, and the running totals.
 
+mod working;
+
 use crate::figure::Report;
 use crate::inputs::Inputs;
 use crate::kit::{Canvas, Grid, Rect, Scale, Tone};
 use crate::{Param, Readout, Refusal, Widget};
 use warpbook_model::softmax::{Method, Running, direct};
-use warpbook_model::text::{decimals, number};
+use warpbook_model::text::{count, number};
+use working::equation;
 
 const MOST_KEYS: usize = 16;
 const LEFT: f64 = 46.0;
@@ -41,6 +44,8 @@ struct Trace {
     now: Running,
     rescale: f64,
     rescales: f64,
+    /// What the last tile added to the sum, and to the output.
+    added: [f64; 2],
     /// For each key seen: the maximum as its tile left it, its term before the last rescale, and its term now.
     keys: Vec<[f64; 3]>,
 }
@@ -48,15 +53,19 @@ struct Trace {
 impl Trace {
     fn new(method: Method, scores: &[f64], values: &[f64], tile: usize) -> Self {
         let start = Running::new(method, 1);
-        let mut trace = Self { before: start.clone(), now: start, rescale: 1.0, rescales: 0.0, keys: Vec::new() };
+        let mut trace =
+            Self { before: start.clone(), now: start, rescale: 1.0, rescales: 0.0, added: [0.0; 2], keys: Vec::new() };
         for scores in scores.chunks(tile) {
             trace.before = trace.now.clone();
             let rescale = trace.now.absorb(scores, &values[trace.keys.len()..]);
             trace.rescale = rescale;
             trace.rescales += f64::from(rescale != 1.0 && !trace.keys.is_empty());
             trace.keys.iter_mut().for_each(|key| *key = [key[0], key[2], key[2] * rescale]);
+            trace.added = [0.0; 2];
             for &score in scores {
-                trace.keys.push([trace.now.max, 0.0, trace.now.term(score)]);
+                let term = trace.now.term(score);
+                trace.added = [trace.added[0] + term, trace.added[1] + term * values[trace.keys.len()]];
+                trace.keys.push([trace.now.max, 0.0, term]);
             }
         }
         trace
@@ -72,17 +81,17 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     let trace = Trace::new(method, &scores[..scores.len().min(step * tile)], &values, tile);
 
     let width = canvas.pick(410.0, 339.0) - LEFT;
-    let grid = Grid::new(Rect::new(LEFT, 4.0, width, 250.0), 1, scores.len(), canvas.pick(5.0, 2.0));
+    let grid = Grid::new(Rect::new(LEFT, 4.0, width, 276.0), 1, scores.len(), canvas.pick(5.0, 2.0));
     let first = step.saturating_sub(1) * tile;
     if step > 0 {
         canvas.rect(grid.span(0, first, 1, trace.keys.len() - first).inset(-1.5), Tone::Faint).round(4.0);
     }
     draw_keys(canvas, &grid, &scores, &values, &trace, first);
     let legend = [(Tone::Teal, "this tile"), (Tone::TealSoft, "in the totals"), (Tone::Hatched, "rescaled away")];
-    canvas.legend(274.0, &legend);
+    canvas.legend(298.0, &legend);
     canvas.secret = true;
     draw_totals(canvas, &trace);
-    canvas.height = canvas.pick(284.0, 476.0);
+    canvas.height = canvas.pick(308.0, 500.0);
 
     let (result, direct) = (trace.now.result(0), direct(&scores, &values));
     let now = &trace.now;
@@ -97,21 +106,28 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("direct", direct);
     let verdict = if (result - direct).abs() < 1e-4 { "yes" } else { "no" };
     report.word("agrees", if trace.keys.len() < scores.len() { "not yet" } else { verdict });
-    let sentence = ["After ", &step.to_string(), " tiles the sum is ", &number(now.sum), " and the result "].concat();
-    report.describe([&sentence, &number(result), "; the direct result is ", &number(direct), "."].concat());
+    let so_far = if step == 0 {
+        "No key has been seen yet".into()
+    } else {
+        format!("After {} the sum is {} and the result {}", count(step as f64, "tile"), number(now.sum), number(result))
+    };
+    report.describe([&so_far, "; the direct result is ", &number(direct), "."].concat());
     Ok(())
 }
 
 /// Each key's score under the running maximum, its term and its value. `first` starts the present tile.
 fn draw_keys(canvas: &mut Canvas, grid: &Grid, scores: &[f64], values: &[f64], trace: &Trace, first: usize) {
     let (low, high) = scores.iter().fold((f64::MAX, f64::MIN), |(low, high), &score| (low.min(score), high.max(score)));
+    let (low, high) = trace.keys.iter().fold((low, high), |(low, high), key| (low.min(key[0]), high.max(key[0])));
     let height = Scale::linear(low, high).over(92.0, 28.0);
-    let tallest = trace.keys.iter().fold(1.0_f64, |tallest, key| tallest.max(key[1]).max(key[2])).min(1e38);
-    let bar = Scale::linear(0.0, tallest).over(228.0, 136.0);
-    for (y, label) in [(108.0, "score"), (182.0, "term"), (242.0, "value")] {
+    // A term that overflows is drawn full height, and must not flatten the rest.
+    let terms = trace.keys.iter().flat_map(|key| &key[1..]).filter(|term| term.is_finite());
+    let tallest = terms.fold(1.0_f64, |tallest, &term| tallest.max(term));
+    let bar = Scale::linear(0.0, tallest).over(236.0, 144.0);
+    for (y, label) in [(108.0, "score"), (190.0, "term"), (247.0, "value")] {
         canvas.note(0.0, y, label);
     }
-    let mut stairs = Vec::new();
+    draw_maximum(canvas, grid, trace, &height);
     for (at, &score) in scores.iter().enumerate() {
         let (column, key) = (grid.nth(at), trace.keys.get(at));
         let tone = if key.is_none() {
@@ -122,56 +138,54 @@ fn draw_keys(canvas: &mut Canvas, grid: &Grid, scores: &[f64], values: &[f64], t
             Tone::Teal
         };
         let row = |y: f64, bottom: f64| Rect { y, h: bottom - y, ..column };
-        canvas.cell(row(99.0, 117.0), Tone::Clear, &number(score));
-        canvas.cell(row(233.0, 251.0), Tone::Clear, &number(values[at]));
+        for (y, value) in [(101.5, score), (240.5, values[at])] {
+            canvas.label_in_row(column.mid_x(), &number(value), Rect::new(0.0, y, grid.frame.right() + 1.0, 40.0));
+        }
         canvas.dot(column.mid_x(), height.at(score), 4.5, tone);
-        if let Some(&[max, before, term]) = key {
-            if height.holds(max) {
-                stairs.extend([(column.x, height.at(max) - 6.0), (column.right(), height.at(max) - 6.0)]);
-            }
+        if let Some(&[_, before, term]) = key {
             if before > term {
                 canvas.rect(row(bar.at(before), bar.at(term)), Tone::Hatched).secret();
             }
             let overflow = term.is_infinite();
             let label = if overflow { "∞" } else { "" };
-            canvas.cell(row(bar.at(term), 228.0), if overflow { Tone::Amber } else { tone }, label).secret();
-            canvas.rect(row(136.0, 228.0), Tone::Clear).tip(&number(term)).secret();
+            canvas.cell(row(bar.at(term), 236.0), if overflow { Tone::Amber } else { tone }, label).secret();
+            canvas.rect(row(144.0, 236.0), Tone::Clear).tip(&number(term)).secret();
         }
     }
-    canvas.line(LEFT, 228.5, grid.frame.right(), 228.5, Tone::Muted);
-    if let Some(&(x, _)) = stairs.last() {
+    canvas.line(LEFT, 236.5, grid.frame.right(), 236.5, Tone::Muted);
+}
+
+/// The running maximum, as a line over the keys seen so far, with its present value above.
+fn draw_maximum(canvas: &mut Canvas, grid: &Grid, trace: &Trace, height: &Scale) {
+    let mut stairs = Vec::new();
+    for (at, key) in trace.keys.iter().enumerate() {
+        stairs.extend([grid.nth(at).x, grid.nth(at).right()].map(|x| (x, height.at(key[0]))));
+    }
+    if !stairs.is_empty() {
         canvas.polyline(&stairs, Tone::Ink);
-        canvas.text(x.max(LEFT + 60.0) - 2.0, 13.0, &["m = ", &number(trace.now.max)].concat()).end().bold();
+        canvas.line(LEFT + 2.0, 13.0, LEFT + 20.0, 13.0, Tone::Ink);
+        canvas.text(LEFT + 25.0, 13.0, &["m = ", &number(trace.now.max)].concat()).bold();
     }
 }
 
 /// The arithmetic of the present step, with its numbers filled in.
 fn draw_totals(canvas: &mut Canvas, trace: &Trace) {
     let (before, now, rescale) = (&trace.before, &trace.now, trace.rescale);
-    let (x, top, pitch) = canvas.pick((448.0, 22.0, 60.0), (1.0, 306.0, 44.0));
-    let short = |value: f64| {
-        if value.abs() < 1e4 {
-            decimals(value, 2)
-        } else if value.abs() < 1e39 {
-            "huge".into()
-        } else {
-            number(value)
-        }
+    let (x, top, pitch) = canvas.pick((448.0, 22.0, 60.0), (1.0, 330.0, 44.0));
+    let room = canvas.width - x - 1.0;
+    let update = |old: f64, added: f64, new: f64| {
+        equation("# × # + #", &[rescale, old, added], &|shown| shown[0] * shown[1] + shown[2], new, room)
     };
-    let update = |old: f64, new: f64| {
-        let added = if new.is_finite() { new - rescale * old } else { new };
-        [&short(rescale), " × ", &short(old), " + ", &short(added), " = ", &short(new)].concat()
-    };
-    let change = ["exp(", &short(before.max), " − ", &short(now.max), ") = ", &short(rescale)].concat();
+    let change = equation("exp(# − #)", &[before.max, now.max], &|shown| libm::exp(shown[0] - shown[1]), rescale, room);
     let risen = now.max > before.max;
     let unchanged = if risen { "skipped, though m has risen" } else { "1: the totals stand" };
     let rows = [
         ("Rescale, if m has risen", if rescale == 1.0 { unchanged.into() } else { change }),
-        ("Sum: rescale, and add the terms", update(before.sum, now.sum)),
-        ("Output: rescale, and add term × value", update(before.output[0], now.output[0])),
+        ("Sum: rescale, and add the terms", update(before.sum, trace.added[0], now.sum)),
+        ("Output: rescale, and add term × value", update(before.output[0], trace.added[1], now.output[0])),
         (
             "Result: output ÷ sum",
-            [&short(now.output[0]), " ÷ ", &short(now.sum), " = ", &short(now.result(0))].concat(),
+            equation("# ÷ #", &[now.output[0], now.sum], &|shown| shown[0] / shown[1], now.result(0), room),
         ),
     ];
     for (at, (title, sum)) in rows.iter().enumerate() {
@@ -179,7 +193,7 @@ fn draw_totals(canvas: &mut Canvas, trace: &Trace) {
         let tone = if at == 0 && risen {
             Tone::Amber
         } else if at == 3 {
-            Tone::Teal
+            if now.result(0).is_finite() || trace.keys.is_empty() { Tone::Teal } else { Tone::Amber }
         } else {
             Tone::Ink
         };

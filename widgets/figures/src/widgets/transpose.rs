@@ -41,7 +41,7 @@ pub(super) static WIDGET: Widget = Widget::new(
     draw,
 );
 
-/// The warp that is followed, and the last of its instructions to have run.
+/// The warp that is followed, and how many of its instructions have run.
 struct View {
     kernel: Transpose,
     warp: Warp,
@@ -62,7 +62,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         block_y: inputs.up_to("block_y", last),
         row: inputs.count("warp"),
     };
-    View { kernel, warp, step: inputs.step(3) as usize }.draw(canvas);
+    View { kernel, warp, step: inputs.step(Stage::ALL.len() as u32) as usize }.draw(canvas);
 
     let own = Stage::ALL.map(|stage| f64::from(kernel.cost(warp, stage).actual));
     let [read, fill, drain, write] = Stage::ALL.map(|stage| kernel.total(stage));
@@ -88,6 +88,10 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 }
 
 impl View {
+    fn has_run(&self, stage: Stage) -> bool {
+        self.step > stage as usize
+    }
+
     /// The arrays in the order that the data takes, and the cost of each instruction under them.
     fn draw(&self, canvas: &mut Canvas) {
         let direct = self.kernel.method == Method::Naive;
@@ -132,7 +136,7 @@ impl View {
         let tone = if cost.actual > cost.ideal + u32::from(!stage.is_shared()) { Tone::Amber } else { Tone::Teal };
         let mut run: Option<Rect> = None;
         canvas.secret = stage as usize > Stage::Fill as usize;
-        for lane in (0..TILE).filter(|_| stage as usize <= self.step) {
+        for lane in (0..TILE).filter(|_| self.has_run(stage)) {
             let Some((row, column)) = self.kernel.place(self.warp, stage, lane) else { continue };
             let cell = grid.cell(row as usize, column as usize);
             if stage.is_shared() {
@@ -211,7 +215,7 @@ impl View {
             Grid::new(area, 4, 8, 2.5)
         };
         canvas.cells(&grid, Tone::Faint, 0..BANKS);
-        if stage as usize > self.step {
+        if !self.has_run(stage) {
             return;
         }
         canvas.secret = stage as usize > Stage::Fill as usize;

@@ -110,8 +110,8 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         paint::level_bars(canvas, &all, y, y_axis.title);
     } else {
         let chart = paint::chart(canvas, &all, (x, x_axis.title), (y, y_axis.title));
-        if let Some((x, y)) = marker {
-            paint::marker(canvas, &chart, x, y);
+        if let Some(values) = marker {
+            paint::marker(canvas, &chart, values, all.iter().any(|series| series.mark != Mark::Curve));
         }
         if let Some(slot) = inputs.slots().iter().find(|slot| slot.name == inputs.text("marker").trim()) {
             canvas.rect(chart.frame, Tone::Clear).drags(slot.name, "x", &chart.x);

@@ -110,12 +110,22 @@ fn point(canvas: &mut Canvas, x: f64, y: f64, index: usize, tone: Tone, tip: &st
     }
 }
 
+/// The width at which the bars at the two closest values of x stand clear of each other, in a frame `width` wide.
+fn bar_width(bars: &[&Series], x: Scale, width: f64) -> f64 {
+    let points = bars.iter().flat_map(|series| &series.points).filter(|point| x.holds(point.0));
+    let mut places: Vec<f64> = points.map(|point| x.over(0.0, 1.0).at(point.0)).collect();
+    sort_by_key(&mut places, &|&place| place);
+    let closest = places.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).fold(1.0, f64::min);
+    // The axis gives up the width of one group of bars, so that those at its ends stay within the frame.
+    let group = width * closest / (1.0 + closest);
+    (0.8 * group / bars.len().max(1) as f64).clamp(1.0, 36.0)
+}
+
 /// Draws axes and series, and sets the canvas's height.
 pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (Scale, &str)) -> Chart {
     let frame = Rect::new(48.0, 26.0, canvas.width - 58.0, canvas.pick(250.0, 210.0));
     let bars: Vec<_> = all.iter().filter(|series| series.mark == Mark::Bars).collect();
-    let slots = bars.iter().map(|series| series.points.len()).max().unwrap_or(1) as f64;
-    let bar = (frame.w / slots * 0.6 / bars.len().max(1) as f64).min(36.0);
+    let bar = bar_width(&bars, x.0, frame.w);
     let mut chart = Chart::new(frame, x.0, y.0);
     let inset = bar * bars.len() as f64 / 2.0;
     chart.x = chart.x.over(frame.x + inset, frame.right() - inset);
@@ -125,7 +135,7 @@ pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (S
     for (index, series) in all.iter().enumerate() {
         canvas.secret = true;
         let (tone, mut run) = (series.tone(index), Vec::new());
-        let inside = |at: usize| series.points.get(at).is_some_and(|&(x, y)| chart.x.holds(x) && chart.y.holds(y));
+        let inside = |at: usize| series.points.get(at).is_some_and(|&(x, y)| chart.holds(x, y));
         // A line runs on to the edge where it leaves the frame, and breaks until it comes back.
         for (at, &(x, y)) in series.points.iter().enumerate().filter(|_| series.mark != Mark::Bars) {
             if !y.is_nan() && (inside(at) || inside(at + 1) || inside(at.wrapping_sub(1))) {
@@ -142,6 +152,9 @@ pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (S
                 series.mark != Mark::Curve && chart.x.holds(x) && (series.mark == Mark::Bars || chart.y.holds(y))
             })
             .collect();
+        if series.mark != Mark::Curve && marks.len() < series.points.len() {
+            canvas.lose(&[series.label, ", beyond the axes"].concat());
+        }
         let shape = |&(x, y): &(f64, f64)| match chart.at(x, y) {
             (x, y) if series.mark == Mark::Bars => {
                 Rect::new(x + bar_left, y, bar, 0.0).union(&Rect::new(x + bar_left, chart.y.at(0.0), 0.0, 0.0))
@@ -166,13 +179,22 @@ pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (S
     chart
 }
 
-pub(super) fn marker(canvas: &mut Canvas, chart: &Chart, x: f64, y: f64) {
-    if chart.x.holds(x) && chart.y.holds(y) {
-        let (x, y) = chart.at(x, y);
-        canvas.polyline(&[(chart.frame.x, y), (x, y), (x, chart.frame.bottom())], Tone::Muted).dashed().secret();
-        canvas.dot(x, y, 7.5, Tone::Panel).secret();
-        canvas.dot(x, y, 5.5, Tone::Ink).secret();
+/// The reader's place on the first curve. Among measured points it is a ring, so that it hides none of them.
+pub(super) fn marker(canvas: &mut Canvas, chart: &Chart, values: (f64, f64), among_points: bool) {
+    canvas.secret = true;
+    let (x, y) = chart.at(values.0, values.1);
+    let is_inside = chart.holds(values.0, values.1);
+    if is_inside {
+        canvas.line(chart.frame.x, y, (x - 8.0).max(chart.frame.x), y, Tone::Muted).dashed();
+        canvas.line(x, chart.frame.bottom(), x, (y + 8.0).min(chart.frame.bottom()), Tone::Muted).dashed();
     }
+    if is_inside && among_points {
+        canvas.dot(x, y, 8.0, Tone::Ink).hollow().bold();
+    } else {
+        chart.mark(canvas, values, 7.5, Tone::Panel);
+        chart.mark(canvas, values, 5.5, Tone::Ink);
+    }
+    canvas.secret = false;
 }
 
 /// One level bar for each named row, so that long names stay readable on a phone.

@@ -51,6 +51,9 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas, sum: f64) -> f64 {
         let held = span(total, update.written, until);
         canvas.cell(Rect { w: (held.w - 1.0).max(0.0), ..held }, Tone::TealSoft, &after).group(block);
     }
+    // The last value may be held too briefly for its cell to show it.
+    let so_far = updates[..shown].last().map_or(0.0, |update| sum * f64::from(update.includes.count_ones()));
+    canvas.text(clock.to, 9.0, &["total = ", &number(so_far)].concat()).end().bold();
     canvas.secret = false;
     canvas.axis(&clock, total.bottom() + 6.0, "");
     canvas.note(1.0, total.bottom() + 19.0, "cycles");
