@@ -30,6 +30,9 @@ pub(super) static WIDGET: Widget = Widget::new(
         Readout::new("ideal", "Ideal"),
         Readout::new("conflicts", "Conflicts"),
         Readout::new("banks", "Banks used"),
+        Readout::new("elements", "Different elements").quiet(),
+        Readout::new("last", "Highest index").quiet(),
+        Readout::new("sharing", "Most lanes on one").quiet(),
     ],
     draw,
 );
@@ -53,6 +56,14 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("ideal", ideal.into());
     report.number("conflicts", (wavefronts - ideal).into());
     report.number("banks", access.banks_used().into());
+    let (mut last, mut sharing) = (0, 0);
+    for (_, address) in access.lanes() {
+        last = last.max(address / u64::from(access.width));
+        sharing = sharing.max(lanes::mask_of(&access, &|_, other| other == address).count_ones());
+    }
+    report.number("elements", access.units(access.width.into()).len() as f64);
+    report.number("last", last as f64);
+    report.number("sharing", sharing.into());
     report.describe(format!(
         "The warp uses {} and takes {}; with no conflict it would take {ideal}.",
         count(access.banks_used().into(), "bank"),

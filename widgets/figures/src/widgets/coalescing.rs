@@ -5,7 +5,7 @@ use crate::inputs::Inputs;
 use crate::kit::sector_strip::{self, Strip};
 use crate::kit::{Canvas, Rect, Tone, lanes};
 use crate::{Param, Readout, Refusal, Widget};
-use warpbook_model::memory::Direction;
+use warpbook_model::memory::{Direction, WarpAccess};
 use warpbook_model::text::{count, percent};
 
 pub(super) static WIDGET: Widget = Widget::new(
@@ -25,6 +25,9 @@ pub(super) static WIDGET: Widget = Widget::new(
         Param::choice("unit", "Count in", "32:32 B sectors|64:64 B DRAM fetches|128:128 B transactions", "32")
             .help("The bytes fetched at a time, for `fetches`, `bytes_moved` and `efficiency`."),
         Param::int("span", "Lines shown", 1, 8, "4").authored().help("The fewest lines that the strip shows."),
+        Param::int("pitch", "Matrix width", 1, 1 << 20, "64")
+            .authored()
+            .help("The elements in a row, if memory is read as a row-major matrix for `rows` and `columns`."),
         Param::step("Fetch", 3.0),
     ],
     &[
@@ -34,6 +37,8 @@ pub(super) static WIDGET: Widget = Widget::new(
         Readout::new("bytes_used", "Used").unit("B"),
         Readout::new("bytes_moved", "Moved").unit("B"),
         Readout::new("efficiency", "Efficiency").share(),
+        Readout::new("rows", "Rows spanned").quiet(),
+        Readout::new("columns", "Columns spanned").quiet(),
     ],
     draw,
 );
@@ -76,6 +81,9 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("bytes_used", used);
     report.number("bytes_moved", moved);
     report.number("efficiency", efficiency);
+    let (width, pitch) = (u64::from(access.width), u64::from(inputs.count("pitch")));
+    report.number("rows", spanned(&access, &|address| address / width / pitch));
+    report.number("columns", spanned(&access, &|address| address / width % pitch));
     report.describe(format!(
         "A warp with {} {verb} {} in {}, and uses {} of the {} moved.",
         count(access.mask.count_ones().into(), "active lane"),
@@ -85,4 +93,13 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         count(moved, "byte")
     ));
     Ok(())
+}
+
+/// How many places lie from the lowest to the highest that the lanes' addresses have, both included.
+fn spanned(access: &WarpAccess, place: &dyn Fn(u64) -> u64) -> f64 {
+    let (mut first, mut end) = (u64::MAX, 0);
+    for (_, address) in access.lanes() {
+        (first, end) = (first.min(place(address)), end.max(place(address) + 1));
+    }
+    end.saturating_sub(first) as f64
 }

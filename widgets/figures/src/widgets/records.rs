@@ -1,20 +1,20 @@
 //! One warp reads 32 records: as an array of structs, a struct of arrays, or through shared memory.
 
+mod members;
+
 use crate::figure::Report;
 use crate::inputs::Inputs;
 use crate::kit::bank_map::BankMap;
 use crate::kit::sector_strip::{self, Strip};
 use crate::kit::{Canvas, Grid, Rect, Tone, text_width};
 use crate::{Param, Readout, Refusal, Widget};
+use members::Member;
 use warpbook_model::memory::SECTOR_BYTES;
 use warpbook_model::records::{Layout, Reading, Record};
 use warpbook_model::text::{count, percent};
 
 /// The largest record that the figure has room for. A warp's 32 of them fill this many sectors.
 const MAX_BYTES: u32 = 64;
-const TYPES: [(&str, u32); 8] =
-    [("bool", 1), ("char", 1), ("short", 2), ("half", 2), ("int", 4), ("float", 4), ("long", 8), ("double", 8)];
-const TYPE_NAMES: &str = "bool, char, short, half, int, float, long or double";
 
 pub(super) static WIDGET: Widget = Widget::new(
     "records",
@@ -41,48 +41,15 @@ pub(super) static WIDGET: Widget = Widget::new(
         Readout::new("bytes_used", "Used").unit("B").quiet(),
         Readout::new("efficiency", "Efficiency").share(),
         Readout::new("wavefronts", "Wavefronts").quiet(),
+        Readout::new("members", "Members, in alphabetical order").quiet(),
     ],
     draw,
 );
 
-/// The names and sizes of the members declared in `text`.
-fn members(text: &str) -> Result<(Vec<&str>, Vec<u32>), Refusal> {
-    let (mut names, mut sizes, mut size) = (Vec::new(), Vec::new(), None);
-    let (mut start, mut named) = (0, false);
-    for word in text.split([' ', ',', ';', '\n', '\t']) {
-        let span = start..start + word.len();
-        let refuse = |message: String| Err(Refusal::of("record", message).at(span.clone()));
-        let is_name = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        match (TYPES.iter().find(|known| known.0 == word), size) {
-            _ if word.is_empty() => {}
-            (Some(known), _) => size = Some(known.1),
-            _ if !is_name => {
-                return refuse(format!(
-                    "`{word}` is not a plain name; declare scalars only, as in `float x, y; int id`"
-                ));
-            }
-            (None, Some(size)) if !named => {
-                names.push(word);
-                sizes.push(size);
-                named = true;
-            }
-            _ => {
-                let unknown = if named { names[names.len() - 1] } else { word };
-                return refuse(format!("`{unknown}` is not a type; use {TYPE_NAMES}, and put commas between names"));
-            }
-        }
-        named &= !matches!(text.as_bytes().get(span.end), Some(b',' | b';'));
-        start = span.end + 1;
-    }
-    if names.is_empty() {
-        return Err(Refusal::of("record", "a record needs a member; try `float x, y, z`".into()));
-    }
-    Ok((names, sizes))
-}
-
-/// The record that the parameters describe, and the names of its members.
-fn declared<'a>(inputs: &Inputs<'a>) -> Result<(Record, Vec<&'a str>), Refusal> {
-    let (names, mut sizes) = members(inputs.text("record"))?;
+/// The record that the parameters describe, and its named members.
+fn declared<'a>(inputs: &Inputs<'a>) -> Result<(Record, Vec<Member<'a>>), Refusal> {
+    let members = members::read(inputs.text("record"))?;
+    let mut sizes: Vec<u32> = members.iter().map(|member| member.kind.bytes).collect();
     let declared = Record::new(&sizes, 1);
     if declared.bytes > MAX_BYTES {
         let message = format!(
@@ -93,11 +60,12 @@ fn declared<'a>(inputs: &Inputs<'a>) -> Result<(Record, Vec<&'a str>), Refusal> 
     }
     let end = declared.fields.last().map_or(0, |field| field.offset + field.bytes);
     sizes.resize(sizes.len() + inputs.up_to("extra", (MAX_BYTES - end) / 4) as usize, 4);
-    Ok((Record::new(&sizes, inputs.count("align")), names))
+    Ok((Record::new(&sizes, inputs.count("align")), members))
 }
 
 fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(), Refusal> {
-    let (record, names) = declared(inputs)?;
+    let (record, members) = declared(inputs)?;
+    let names: Vec<&str> = members.iter().map(|member| member.name).collect();
     let read = inputs.up_to("read", record.fields.len() as u32) as usize;
     let layout = match inputs.text("layout") {
         "aos" => Layout::Structs,
@@ -130,6 +98,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("bytes_used", reading.bytes_used() as f64);
     report.number("efficiency", efficiency);
     report.number("wavefronts", reading.wavefronts().into());
+    report.word("members", &members::listed(&members));
     report.describe(format!(
         "To read {} of each record, the warp makes {}, asks for {} and uses {} of what is fetched.",
         count(read as f64, "field"),
