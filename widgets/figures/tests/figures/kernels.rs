@@ -1,6 +1,7 @@
 //! What the chapters on production kernels ask the reader to try.
 
 use crate::draw;
+use crate::misprints::{misprints, texts};
 use warpbook_model::expr::{Scope, Value};
 
 fn number(widget: &str, settings: &str, readout: &str) -> f64 {
@@ -66,4 +67,56 @@ fn skew_loads_one_link_without_adding_to_the_traffic() {
     assert!(read(1.0, "dispatch") <= read(0.0, "dispatch") && read(1.0, "dispatch") > 0.85 * read(0.0, "dispatch"));
     assert!(read(1.0, "busiest") > 1.5 * read(0.0, "busiest"));
     assert_eq!(number("moe", "view=exchange; gpus=1", "dispatch"), 0.0);
+}
+
+#[test]
+fn softmax_shows_working_that_adds_up_whatever_the_scores() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut equations = 0;
+    for round in 0..400 {
+        let reach = [4, 30, 95, 999][round % 4];
+        let scores: Vec<_> = (0..12).map(|_| (f64::from(rng.i32(-2 * reach..=2 * reach)) / 2.0).to_string()).collect();
+        let method = rng.choice(["online", "stale", "raw", "lazy"]).unwrap();
+        let settings = format!("method={method}; step={}; scores={}", rng.u8(..=4), scores.join(","));
+        let figure = draw("softmax", &settings).unwrap();
+        assert_eq!([figure.flaws(), misprints(&figure)].concat(), [""; 0], "{settings}");
+        equations += texts(&figure).iter().filter(|text| text.contains(" × ") && text.contains(" = ")).count();
+    }
+    assert!(equations > 500, "only {equations} sums were exact");
+}
+
+#[test]
+fn a_player_counts_all_that_it_plays() {
+    for (widget, settings, steps) in [("attention", "", 64), ("transpose", "", 4), ("switch", "", 64)] {
+        assert!(draw(widget, settings).unwrap().limits().contains(&("step".into(), steps)), "{widget}");
+    }
+    assert_eq!(number("attention", "", "tiles"), 64.0);
+    let holds_scores = |settings| texts(&draw("attention", settings).unwrap()).iter().filter(|it| *it == "S").count();
+    assert_eq!(holds_scores("step=1"), holds_scores("step=0") + 1);
+}
+
+#[test]
+fn a_roofline_reaches_as_far_as_its_dot() {
+    for (widget, settings, is_longer) in [
+        ("attention", "view=roofline; length=4096", false),
+        ("attention", "view=roofline; length=131072", true),
+        ("roofline", "precision=bf16; operation=flash; size=65536", true),
+    ] {
+        assert_eq!(texts(&draw(widget, settings).unwrap()).contains(&"100k".into()), is_longer, "{settings}");
+    }
+}
+
+#[test]
+fn a_value_off_the_chart_gets_no_dot() {
+    let dots = |widget, settings| draw(widget, settings).unwrap().svg().matches("<circle").count();
+    assert_eq!(["intensity=1", "intensity=0", "intensity=1e9"].map(|it| dots("roofline", it)), [2, 0, 0]);
+    let shared = ["gpu=rtx4090; stairs=shared; shared=1024", "gpu=rtx4090; stairs=shared; shared=200000"];
+    assert_eq!(shared.map(|it| dots("occupancy", it)), [1, 0]);
+}
+
+#[test]
+fn accumulators_that_fill_the_registers_are_shown_not_to_fit() {
+    let figure = draw("attention", "query_tile=256; key_tile=128").unwrap();
+    assert_eq!(figure.get("fits"), Some(Value::Text("no".into())));
+    assert!(texts(&figure).iter().any(|text| text.contains("no register left")));
 }

@@ -5,9 +5,11 @@ mod hopper;
 mod kernels;
 mod machine;
 mod memory;
+mod misprints;
 mod modern;
 mod numbers;
 mod ranges;
+mod textbook;
 
 use warpbook_figures::{Figure, Refusal, Request, WIDGETS, Widget};
 
@@ -18,9 +20,12 @@ fn chosen_widgets() -> Vec<&'static Widget> {
     }
 }
 
-/// Draws `widget` with settings such as `stride=8; threads=4`.
+/// Reads settings such as `stride=8; threads=4`.
+fn assignments(text: &str) -> Vec<(String, String)> {
+    let pairs = text.split(';').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(name, value)| (name.trim().to_owned(), value.to_owned())).collect()
+}
+
 fn draw(widget: &str, settings: &str) -> Result<Figure, Refusal> {
-    let pairs = settings.split(';').filter_map(|pair| pair.split_once('='));
-    let settings: Vec<_> = pairs.map(|(name, value)| (name.trim().to_owned(), value.to_owned())).collect();
-    Widget::find(widget).unwrap().draw(&Request::new(&settings))
+    Widget::find(widget).unwrap().draw(&Request::new(&assignments(settings)))
 }

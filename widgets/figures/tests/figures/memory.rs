@@ -1,7 +1,7 @@
 //! What the widgets of Part II add to their models: reading a record, choosing a limit, and refusing bad input.
 
 use crate::draw;
-use warpbook_figures::{Request, Table, Widget};
+use warpbook_figures::{Request, Room, Table, Widget};
 use warpbook_model::expr::{Scope, Value};
 
 fn readout(widget: &str, settings: &str, name: &str) -> String {
@@ -10,7 +10,13 @@ fn readout(widget: &str, settings: &str, name: &str) -> String {
 
 #[test]
 fn a_record_is_read_as_c_would_read_it() {
-    for (record, size) in [("float x, y, z", 12.0), ("char a; double b; char c;", 24.0), (" half h ,g ; int  n", 8.0)] {
+    for (record, size) in [
+        ("float x, y, z", 12.0),
+        ("char a; double b; char c;", 24.0),
+        (" half h ,g ; int  n", 8.0),
+        ("short int a, b; long int c; int d", 24.0),
+        ("short int a", 2.0),
+    ] {
         let settings = [("record".to_owned(), record.to_owned())];
         let figure = Widget::find("records").unwrap().draw(&Request::new(&settings)).unwrap();
         assert_eq!(figure.get("size"), Some(Value::Number(size)), "{record}");
@@ -73,4 +79,41 @@ fn measurements_are_drawn_only_over_their_own_gpu() {
     let table = "warps\tbytes\tgb_per_s\n4\t16\t572";
     assert_eq!([drawn("h100", table), drawn("b200", table)], [Ok(true), Ok(false)]);
     assert!(drawn("h100", "warps\tbytes\n4\t16").unwrap_err().message.contains("gb_per_s"));
+}
+
+#[test]
+fn a_roofline_draws_the_levels_of_its_precision() {
+    let drawn = |levels: &str| {
+        let settings = [("levels".to_owned(), levels.to_owned())];
+        Widget::find("roofline").unwrap().draw(&Request::new(&settings)).map(|figure| figure.svg())
+    };
+    let svg = drawn("Plain: 51.7; fp32\nNarrow: 783; bf16").unwrap();
+    assert!(svg.contains("Plain: 51.7") && !svg.contains("Narrow"));
+    assert_eq!(drawn("Plain: fast").unwrap_err().param, "levels");
+}
+
+#[test]
+fn a_plot_owns_up_to_marks_that_are_lost_or_collide() {
+    let flaws = |table: &str, mark: &str| {
+        let series = format!("Runs: {mark}; size; time");
+        let settings = [("x".to_owned(), "Size; 0..35".to_owned()), ("series".to_owned(), series)];
+        let table = Table::from_text(&["size\ttime\n", table].concat());
+        Widget::find("plot").unwrap().draw(&Request::new(&settings).with_table(Some(&table))).unwrap().flaws()
+    };
+    assert_eq!(flaws("1\t5\n2\t6\n32\t9\n33\t5", "bars"), [""; 0]);
+    assert!(flaws("1\t5\n36\t6", "points")[0].contains("beyond the axes"));
+}
+
+#[test]
+fn a_number_is_shown_however_small_its_cell() {
+    for (widget, settings, wanted) in [
+        ("reduce", "scope=grid; threads=256; blocks=8; gap=400", "total = 2,048"),
+        ("sm", "shared=8", "Shared memory, 8 KB"),
+        ("moe", "view=exchange; gpus=8; skew=1.5", "1.2"),
+        ("softmax", "scores=1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, -123.25", "−123.25"),
+    ] {
+        let settings = crate::assignments(settings);
+        let figure = Widget::find(widget).unwrap().draw(&Request::new(&settings).in_room(Room::Narrow)).unwrap();
+        assert!(crate::misprints::texts(&figure).iter().any(|text| text.ends_with(wanted)), "{widget}");
+    }
 }

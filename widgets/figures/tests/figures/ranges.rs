@@ -1,5 +1,6 @@
 //! Every widget, at the ends of every range and at random points between, gives a sound figure or a clear refusal.
 
+use crate::misprints::misprints;
 use warpbook_figures::{Figure, Kind, Param, Request, Room, Widget};
 use warpbook_model::expr::Value;
 
@@ -79,8 +80,8 @@ fn problems(widget: &Widget, settings: &Settings) -> Vec<String> {
         }
         (wide, narrow) => return vec![format!("an unclear refusal: {:?}, {:?}", wide.err(), narrow.err())],
     };
-    let mut problems = wide.flaws();
-    problems.extend(narrow.flaws().into_iter().map(|flaw| format!("narrow: {flaw}")));
+    let mut problems = [wide.flaws(), misprints(&wide)].concat();
+    problems.extend([narrow.flaws(), misprints(&narrow)].concat().into_iter().map(|flaw| format!("narrow: {flaw}")));
     let mut set: Vec<_> = wide.readouts().iter().map(|readout| readout.0.as_str()).collect();
     let mut declared: Vec<_> =
         widget.declaration(&Request::new(settings)).unwrap().1.iter().map(|readout| readout.name).collect();
@@ -107,7 +108,7 @@ fn problems(widget: &Widget, settings: &Settings) -> Vec<String> {
     problems
 }
 
-fn assert_none(problems: Vec<String>) {
+pub fn assert_none(problems: Vec<String>) {
     assert!(problems.is_empty(), "{} problems:\n{}", problems.len(), problems[..problems.len().min(25)].join("\n"));
 }
 

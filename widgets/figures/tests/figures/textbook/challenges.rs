@@ -1,0 +1,159 @@
+//! A challenge accepts the right answers, and nothing else that its controls can say.
+
+use super::{Placed, Settings, assignments, combinations, figures};
+use warpbook_figures::{Kind, Param, Room};
+use warpbook_model::expr::Expr;
+
+/// The challenges that have one answer, which is checked against every notch of their controls.
+const ONE_ANSWER: [&str; 9] = [
+    "amdahl_days",
+    "attention_roof",
+    "column",
+    "gemm_interval",
+    "matmul_challenge",
+    "moe_challenge",
+    "reduce_challenge",
+    "sm_pack",
+    "transpose_challenge",
+];
+
+/// Controls that only choose what to look at.
+const VIEWS: [&str; 3] = ["rows", "step", "warp"];
+
+/// For each other challenge, some right answers besides its solution, and then some wrong ones.
+const ATTEMPTS: [(&str, &[&str], &[&str]); 12] = [
+    (
+        "block_read",
+        &["index=lane % 4 * 64 + lane / 4", "index=(lane / 8 + 2) * 64 + lane % 8 + 16"],
+        &[
+            "index=lane/8*32+lane%8",
+            "index=lane / 8 * 128 + lane % 8",
+            "index=lane / 8 * 72 + lane % 8",
+            "index=lane / 8 * 64 + lane % 8 + 4",
+            "index=lane / 8 * 64 + lane % 2 * 7",
+            "index=lane / 16 * 192 + lane % 8",
+            "index=lane",
+        ],
+    ),
+    (
+        "records_challenge",
+        &["record=char kind, alive, short int id, float mass, double x; align=16; vector=true"],
+        &[
+            "record=float x, mass, alive, short id, kind; align=16; vector=true",
+            "record=double x, int mass, short id, char alive, kind; align=16; vector=true",
+            "record=double mass, float x, short id, char alive, kind; align=16; vector=true",
+            "record=double x, float mass, short id, char kind, kind; align=16; vector=true",
+            "record=double x, float mass, short id, short alive; align=16; vector=true",
+            "record=double x, float mass, short id, char alive, kind; align=8; vector=true",
+            "align=16; vector=true",
+        ],
+    ),
+    (
+        "ladder_pairs",
+        &["index=lane / 4", "index=lane / 4 % 4 * 2 + lane % 2"],
+        &[
+            "index=lane / 2",
+            "index=lane / 4 * 9",
+            "index=lane / 2 % 8 + 8",
+            "index=lane < 16 ? lane / 2 : 7",
+            "index=7",
+        ],
+    ),
+    (
+        "branch_deal",
+        &["condition=warp == 3"],
+        &["condition=0", "condition=1", "condition=i < 64", "condition=lane < 8", "condition=i > 0 && i <= 32"],
+    ),
+    (
+        "launch_fit",
+        &["blocks=98; block_x=256"],
+        &["blocks=132", "blocks=132; block_x=256", "blocks=130; block_x=192", "blocks=133; block_x=192"],
+    ),
+    (
+        "latency_quarter",
+        &["warps=12; independent=8"],
+        &["warps=64; independent=8", "warps=17; independent=8", "warps=16; independent=4", "warps=1; independent=8"],
+    ),
+    (
+        "occupancy_edge",
+        &[],
+        &[
+            "registers=16; shared=0",
+            "registers=63; shared=57344",
+            "registers=65; shared=57344",
+            "registers=64; shared=56320",
+            "registers=64; shared=58368",
+        ],
+    ),
+    ("inflight_challenge", &[], &["warps=64; bytes=256", "warps=16; bytes=256", "warps=16; bytes=32"]),
+    ("find_stride", &["stride=33"], &["stride=1", "stride=15", "stride=0", "stride=18"]),
+    (
+        "prefetch_challenge",
+        &["stages=4; bandwidth=30"],
+        &["stages=4; bandwidth=128", "stages=8; bandwidth=30", "stages=4; bandwidth=27", "stages=3; bandwidth=30"],
+    ),
+    (
+        "flash_challenge",
+        &["query_tile=256; key_tile=16"],
+        &["query_tile=256", "query_tile=256; key_tile=48", "query_tile=64; key_tile=64"],
+    ),
+    ("profile_mystery", &["stride=3; offset=20"], &["stride=3", "stride=13", "stride=3; offset=32"]),
+];
+
+fn challenge(name: &str) -> Placed {
+    figures().into_iter().find(|placed| placed.option("name") == name).expect(name)
+}
+
+fn is_solved(placed: &Placed, changes: &Settings) -> bool {
+    let goal = Expr::parse(placed.option("goal")).unwrap();
+    placed.draw(changes, Room::Wide).is_ok_and(|figure| goal.number(&figure).unwrap() != 0.0)
+}
+
+/// Every value at which a control can rest.
+fn notches(param: &Param) -> Vec<String> {
+    let Kind::Number(range) = param.kind else {
+        return param.choices().into_iter().map(|choice| choice.0.into()).collect();
+    };
+    assert!(range.step > 0.0, "`{}` has no notches", param.name);
+    let next = |value: &f64| Some(if range.log { 2.0 * value } else { value + range.step });
+    let values = std::iter::successors(Some(range.slider_min), next);
+    values.take_while(|&value| value <= range.slider_max).map(|value| value.to_string()).collect()
+}
+
+#[test]
+fn a_challenge_with_one_answer_accepts_no_other() {
+    for name in ONE_ANSWER {
+        let placed = challenge(name);
+        let controls: Vec<_> = placed.controls().into_iter().filter(|param| !VIEWS.contains(&param.name)).collect();
+        let mut accepted = Vec::new();
+        for preset in placed.presets() {
+            let answers = combinations(&controls, notches).into_iter().map(|moves| [&preset[..], &moves].concat());
+            accepted.extend(answers.filter(|answer| is_solved(&placed, answer)));
+        }
+        let solution = assignments(placed.option("solution"));
+        let is_solution = |answer: &Settings| solution.iter().all(|setting| answer.contains(setting));
+        assert!(!accepted.is_empty() && accepted.iter().all(is_solution), "{name} accepts {accepted:?}");
+    }
+}
+
+#[test]
+fn right_answers_are_accepted_and_cheats_are_not() {
+    let mut surprises = Vec::new();
+    for (name, right, wrong) in ATTEMPTS {
+        let placed = challenge(name);
+        for (answers, is_right) in [(&[placed.option("solution")][..], true), (right, true), (wrong, false)] {
+            let misjudged = answers.iter().filter(|answer| is_solved(&placed, &assignments(answer)) != is_right);
+            surprises.extend(misjudged.map(|answer| format!("{name} misjudges `{answer}`")));
+        }
+    }
+    crate::ranges::assert_none(surprises);
+}
+
+#[test]
+fn every_challenge_has_been_tried() {
+    for placed in figures().iter().filter(|placed| !placed.option("goal").is_empty()) {
+        let name = placed.option("name");
+        let is_tried = ONE_ANSWER.contains(&name) || ATTEMPTS.iter().any(|attempts| attempts.0 == name);
+        assert!(is_tried, "try to cheat `{name}`, and list the attempts here");
+    }
+}
