@@ -25,14 +25,14 @@ impl Canvas {
         let (left, middle, right) = (-9.0 - width, -width / 2.0, 9.0);
         let level = [(right, 0.0), (left, -0.0)];
         let slanted = [(right, 8.0), (left, -8.0), (right, -9.0), (middle, -15.0), (middle, 15.0), (left, 9.0)];
-        // The lowest cost wins. Each step away costs 2, and lying on a line costs a little more than a step.
+        // The lowest cost wins. Each step away costs 2, and lying on a line costs a little more than two steps.
         let mut best: Option<(u8, Rect, bool)> = None;
         for steps in 0..=FARTHEST {
             for &(dx, dy) in level.iter().chain(&slanted) {
                 let place =
                     Rect::new(x + dx, y + dy + (LINE * f64::from(steps)).copysign(dy) - LINE / 2.0, width, LINE);
                 let is_on_line = self.kept_clear.iter().any(|&point| distance(point, place) == 0.0);
-                let cost = 2 * steps + 3 * u8::from(is_on_line);
+                let cost = 2 * steps + 5 * u8::from(is_on_line);
                 if best.is_none_or(|best| cost < best.0)
                     && self.is_free(place, frame)
                     && !self.is_beside_another(place, (x, y))

@@ -171,6 +171,9 @@ fn draw_chart(canvas: &mut Canvas, gpu: &Gpu, warps: f64, bytes: u32, table: Opt
                 .picks("bytes", size as usize)
                 .secret();
         }
+        for points in others.iter().map(|&size| curve(size, true)).chain([curve(bytes, false)]) {
+            points.windows(2).for_each(|ends| canvas.keep_clear(ends[0], ends[1]));
+        }
         for size in others {
             let points = curve(size, true);
             let (x, y) = points.iter().find(|point| point.1 < frame.mid_y() + 10.0).copied().unwrap_or(points[48]);

@@ -101,7 +101,9 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         roof::place(canvas, &chart, &roof, intensity);
         if let Some(((from_x, from_y), before)) = before.filter(|((from_x, _), _)| x - from_x > 14.0) {
             canvas.dot(from_x, from_y, 4.0, Tone::Muted);
-            canvas.arrow(from_x + 7.0, from_y, x - 2.0, from_y.max(y + 12.0), Tone::Ink);
+            let tip = (x - 2.0, from_y.max(y + 12.0));
+            canvas.arrow(from_x + 7.0, from_y, tip.0, tip.1, Tone::Ink);
+            canvas.keep_clear((from_x, from_y), tip);
             canvas.label_near(from_x, from_y + 4.0, label(before), frame).map(|text| text.tone(Tone::Muted));
         }
         if let Some((work, _)) = work(name) {
