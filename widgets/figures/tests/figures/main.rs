@@ -6,7 +6,6 @@ mod kernels;
 mod machine;
 mod memory;
 mod misprints;
-mod modern;
 mod numbers;
 mod ranges;
 mod textbook;

@@ -5,7 +5,10 @@ use warpbook_model::expr::{Expr, Value};
 
 /// Every line of text in a drawing.
 pub fn texts(figure: &Figure) -> Vec<String> {
-    let content = |element: &str| Some(element.split_once("</text>")?.0.split_once('>')?.1.trim().to_owned());
+    let content = |element: &str| {
+        let (_, text) = element.split_once("</text>")?.0.split_once('>')?;
+        Some(text.trim().replace("&lt;", "<").replace("&gt;", ">"))
+    };
     figure.svg().split("<text").skip(1).filter_map(content).collect()
 }
 

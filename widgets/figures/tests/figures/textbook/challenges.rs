@@ -1,8 +1,9 @@
-//! A challenge accepts the right answers, and nothing else that its controls can say.
+//! A challenge accepts the right answers, and nothing else that its controls can say. Those on Hopper and Blackwell
+//! are in `modern`.
 
-use super::{Placed, Settings, assignments, combinations, figures};
-use warpbook_figures::{Kind, Param, Room};
-use warpbook_model::expr::Expr;
+use super::{Directive, combinations, notches};
+use crate::assignments;
+use warpbook_figures::Room;
 
 /// The challenges that have one answer, which is checked against every notch of their controls.
 const ONE_ANSWER: [&str; 9] = [
@@ -100,38 +101,19 @@ const ATTEMPTS: [(&str, &[&str], &[&str]); 12] = [
     ("profile_mystery", &["stride=3; offset=20"], &["stride=3", "stride=13", "stride=3; offset=32"]),
 ];
 
-fn challenge(name: &str) -> Placed {
-    figures().into_iter().find(|placed| placed.option("name") == name).expect(name)
-}
-
-fn is_solved(placed: &Placed, changes: &Settings) -> bool {
-    let goal = Expr::parse(placed.option("goal")).unwrap();
-    placed.draw(changes, Room::Wide).is_ok_and(|figure| goal.number(&figure).unwrap() != 0.0)
-}
-
-/// Every value at which a control can rest.
-fn notches(param: &Param) -> Vec<String> {
-    let Kind::Number(range) = param.kind else {
-        return param.choices().into_iter().map(|choice| choice.0.into()).collect();
-    };
-    assert!(range.step > 0.0, "`{}` has no notches", param.name);
-    let next = |value: &f64| Some(if range.log { 2.0 * value } else { value + range.step });
-    let values = std::iter::successors(Some(range.slider_min), next);
-    values.take_while(|&value| value <= range.slider_max).map(|value| value.to_string()).collect()
-}
-
 #[test]
 fn a_challenge_with_one_answer_accepts_no_other() {
     for name in ONE_ANSWER {
-        let placed = challenge(name);
-        let controls: Vec<_> = placed.controls().into_iter().filter(|param| !VIEWS.contains(&param.name)).collect();
+        let challenge = Directive::named(name);
+        let mut controls = challenge.controls();
+        controls.retain(|control| !VIEWS.contains(&control.name));
         let mut accepted = Vec::new();
-        for preset in placed.presets() {
-            let answers = combinations(&controls, notches).into_iter().map(|moves| [&preset[..], &moves].concat());
-            accepted.extend(answers.filter(|answer| is_solved(&placed, answer)));
+        for preset in challenge.presets() {
+            let answers = combinations(&controls, notches).into_iter().map(|moves| format!("{preset};{moves}"));
+            accepted.extend(answers.filter(|answer| challenge.is_solved_by(answer)));
         }
-        let solution = assignments(placed.option("solution"));
-        let is_solution = |answer: &Settings| solution.iter().all(|setting| answer.contains(setting));
+        let solution = assignments(challenge.option("solution"));
+        let is_solution = |answer: &String| solution.iter().all(|setting| assignments(answer).contains(setting));
         assert!(!accepted.is_empty() && accepted.iter().all(is_solution), "{name} accepts {accepted:?}");
     }
 }
@@ -140,10 +122,14 @@ fn a_challenge_with_one_answer_accepts_no_other() {
 fn right_answers_are_accepted_and_cheats_are_not() {
     let mut surprises = Vec::new();
     for (name, right, wrong) in ATTEMPTS {
-        let placed = challenge(name);
-        for (answers, is_right) in [(&[placed.option("solution")][..], true), (right, true), (wrong, false)] {
-            let misjudged = answers.iter().filter(|answer| is_solved(&placed, &assignments(answer)) != is_right);
-            surprises.extend(misjudged.map(|answer| format!("{name} misjudges `{answer}`")));
+        let challenge = Directive::named(name);
+        for (answers, is_right) in [(&[challenge.option("solution")][..], true), (right, true), (wrong, false)] {
+            for answer in answers {
+                assert!(challenge.draw(answer, Room::Wide).is_ok(), "{name}: `{answer}` is not drawn");
+                if challenge.is_solved_by(answer) != is_right {
+                    surprises.push(format!("{name} misjudges `{answer}`"));
+                }
+            }
         }
     }
     crate::ranges::assert_none(surprises);
@@ -151,8 +137,8 @@ fn right_answers_are_accepted_and_cheats_are_not() {
 
 #[test]
 fn every_challenge_has_been_tried() {
-    for placed in figures().iter().filter(|placed| !placed.option("goal").is_empty()) {
-        let name = placed.option("name");
+    for directive in Directive::all().iter().filter(|it| !it.option("goal").is_empty() && it.part != "modern") {
+        let name = directive.option("name");
         let is_tried = ONE_ANSWER.contains(&name) || ATTEMPTS.iter().any(|attempts| attempts.0 == name);
         assert!(is_tried, "try to cheat `{name}`, and list the attempts here");
     }

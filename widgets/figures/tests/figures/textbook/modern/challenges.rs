@@ -1,26 +1,7 @@
 //! Each challenge accepts its right answers, and no others.
 
-use super::{Directive, ends};
-use warpbook_figures::{Kind, Param, Room};
-use warpbook_model::expr::Expr;
-
-impl Directive {
-    fn is_solved_by(&self, changes: &str) -> bool {
-        let goal = Expr::parse(self.option("goal")).unwrap();
-        self.draw(changes, Room::Wide).is_ok_and(|figure| goal.number(&figure).unwrap() != 0.0)
-    }
-}
-
-/// Every notch of a whole-numbered slider, and the ends of any other control.
-fn notches(control: &Param) -> Vec<String> {
-    let Kind::Number(range) = control.kind else { return ends(control) };
-    if !range.whole {
-        return ends(control);
-    }
-    let next = |value: &f64| Some(if range.log { 2.0 * value } else { value + range.step });
-    let values = std::iter::successors(Some(range.slider_min), next).take_while(|&value| value <= range.slider_max);
-    values.map(|value| value.to_string()).collect()
-}
+use crate::textbook::{Directive, combinations, ends, notches};
+use warpbook_figures::Room;
 
 #[test]
 fn of_all_the_positions_of_the_controls_only_the_answer_solves() {
@@ -31,7 +12,7 @@ fn of_all_the_positions_of_the_controls_only_the_answer_solves() {
         ("plan_columns", &["n=240;"]),
     ] {
         let challenge = Directive::named(name);
-        let mut solving = challenge.combinations(notches);
+        let mut solving = combinations(&challenge.controls(), notches);
         solving.retain(|changes| challenge.is_solved_by(changes));
         assert_eq!(solving, answers, "{name}");
     }
@@ -48,7 +29,7 @@ fn one_thread_and_value_hold_the_element() {
 #[test]
 fn one_format_fits_the_model() {
     let challenge = Directive::named("quant_model");
-    let mut solving = ends(challenge.param("format").unwrap());
+    let mut solving = ends(&challenge.param("format").unwrap());
     solving.retain(|format| challenge.is_solved_by(&format!("format={format}")));
     assert_eq!(solving, ["q4_1"]);
 }

@@ -1,82 +1,11 @@
 //! At the ends of their controls the figures stay whole, and say nothing false.
 
-use super::{Directive, chapters, ends};
-use warpbook_figures::{Figure, Room};
-use warpbook_model::expr::{Expr, Scope, Value};
-use warpbook_model::gpu::Gpu;
+use crate::misprints::texts;
+use crate::textbook::{Directive, combinations, ends};
+use warpbook_figures::Room;
+use warpbook_model::expr::Scope;
 
 const ROOMS: [Room; 2] = [Room::Wide, Room::Narrow];
-
-/// The lines of text in a drawing.
-fn labels(figure: &Figure) -> Vec<String> {
-    let svg = figure.svg();
-    let texts = svg.split("<text").skip(1).map(|rest| rest.split(['>', '<']).nth(1).unwrap());
-    texts.map(|text| text.trim().replace("&lt;", "<").replace("&gt;", ">")).collect()
-}
-
-#[test]
-fn every_figure_is_sound_at_every_combination_of_its_controls_ends() {
-    let (directives, mut problems) = (Directive::all(), Vec::new());
-    assert!(directives.len() > 40);
-    for directive in &directives {
-        let combinations = directive.combinations(ends);
-        let presets = directive.presets().into_iter().map(String::from);
-        for changes in presets.chain(combinations) {
-            for room in ROOMS {
-                let found = match directive.draw(&changes, room) {
-                    Ok(figure) => {
-                        [figure.flaws(), labels(&figure).into_iter().filter(|text| text.contains('…')).collect()]
-                            .concat()
-                    }
-                    Err(refusal) => vec![refusal.message],
-                };
-                let name = directive.option("name");
-                problems.extend(found.first().map(|problem| format!("{name} {changes} {room:?}: {problem}")));
-            }
-        }
-    }
-    assert!(problems.is_empty(), "{} problems:\n{}", problems.len(), problems[..problems.len().min(25)].join("\n"));
-}
-
-/// What a `{value}` can read: one figure, whatever it is called, and the table of GPUs.
-struct Prose(Figure);
-
-impl Scope for Prose {
-    fn get(&self, name: &str) -> Option<Value> {
-        let (owner, field) = name.split_once('.')?;
-        let Some(gpu) = Gpu::find(owner) else { return self.0.get(field) };
-        gpu.fields().into_iter().find(|pair| pair.0 == field).map(|pair| Value::Number(pair.1))
-    }
-
-    fn names(&self, _: &str) -> Vec<String> {
-        Vec::new()
-    }
-}
-
-#[test]
-fn numbers_in_the_prose_have_a_value_at_the_controls_ends() {
-    let (text, mut checked) = (chapters(), 0);
-    for directive in Directive::all() {
-        let prefix = format!("{}.", directive.option("name"));
-        let sources = text.split("{value}`").skip(1).map(|rest| rest.split('`').next().unwrap());
-        for source in sources.filter(|source| source.contains(&prefix)) {
-            for changes in directive.combinations(ends) {
-                let prose = Prose(directive.draw(&changes, Room::Wide).unwrap());
-                let shown = Expr::parse(source).unwrap().evaluate(&prose).unwrap().display();
-                assert!(shown.starts_with(|first: char| first.is_ascii_digit()), "{source} is {shown} at {changes}");
-            }
-            checked += 1;
-        }
-    }
-    assert!(checked > 10);
-}
-
-#[test]
-fn a_figure_that_starts_part_way_through_has_a_control_for_time() {
-    for directive in Directive::all().iter().filter(|directive| !directive.option("step").is_empty()) {
-        assert!(directive.option("controls").contains("step"), "{}", directive.option("name"));
-    }
-}
 
 #[test]
 fn readouts_hold_at_the_extremes() {
@@ -149,7 +78,7 @@ fn drawings_keep_their_words_at_the_extremes() {
     ] {
         for room in ROOMS {
             let figure = Directive::named(name).draw(changes, room).unwrap();
-            let words = labels(&figure).join(" ");
+            let words = texts(&figure).join(" ");
             assert!(words.contains(wanted), "{name} {changes} {room:?}: {words}");
             assert_eq!(figure.flaws(), [""; 0], "{name} {changes} {room:?}");
         }
@@ -159,16 +88,16 @@ fn drawings_keep_their_words_at_the_extremes() {
 #[test]
 fn ordinary_loads_are_not_given_more_registers_than_a_thread_has() {
     let figure = crate::draw("pipeline", "view=path; tile=64; stages=8").unwrap();
-    assert!(labels(&figure).contains(&"512 registers are needed, but a thread has only 255".into()));
+    assert!(texts(&figure).contains(&"512 registers are needed, but a thread has only 255".into()));
 }
 
 #[test]
 fn the_zoo_names_every_format() {
     let zoo = Directive::named("quant_zoo");
-    for changes in zoo.combinations(ends) {
+    for changes in combinations(&zoo.controls(), ends) {
         for room in ROOMS {
-            let words = labels(&zoo.draw(&changes, room).unwrap()).join(" ").to_lowercase();
-            for format in ends(zoo.param("format").unwrap()) {
+            let words = texts(&zoo.draw(&changes, room).unwrap()).join(" ").to_lowercase();
+            for format in ends(&zoo.param("format").unwrap()) {
                 assert!(words.contains(&format!(" {format}")), "{changes} {room:?}: no {format}");
             }
         }
@@ -184,7 +113,7 @@ fn the_layouts_that_the_text_offers_are_drawn_whole() {
         offered.push(if name == "lay_first" { "expr=(8,4):(1,8)" } else { directive.option("solution") });
         for changes in offered {
             for room in ROOMS {
-                let words = labels(&directive.draw(changes, room).unwrap()).join(" ");
+                let words = texts(&directive.draw(changes, room).unwrap()).join(" ");
                 assert!(!words.contains("part"), "{name} {changes} {room:?}");
             }
         }
