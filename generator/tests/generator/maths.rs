@@ -28,6 +28,8 @@ fn a_macro_means_what_it_stands_for() {
         "[maths.macros]\nnorm = '\\lVert #1 \\rVert'\n'\\R' = '\\mathbf{R}'",
         &[
             (r"$a + \dots + b, \dots, c$", r"$a + \cdots + b, \ldots, c$"),
+            (r"$\root 3 \of x \underbrace{a}\limits_b$", r"$\sqrt[3]{x} \underbrace{a}_b$"),
+            (r"$$c = $5 \textsuperscript{th} \not\!R$$", r"$$c = \$5 {}^{\text{th}} \mathrlap{\mkern7mu/}\!R$$"),
             (r"$\norm{\R}$", r"$\lVert \mathbf{R} \rVert$"),
             (r"$\newcommand{\p}[2][2]{#2^{#1}}$$\p x \p[3]{y}$", r"$x^{2} y^{3}$"),
             (r"$\def\pair(#1,#2){#2+#1} \pair(a,{b,c})$", r"${b,c}+a$"),

@@ -55,6 +55,10 @@ impl Typesetter<'_> {
             "mathop" | "operatorname" => self.operator(name == "operatorname", at, context, out)?,
             "tag" | "label" | "nonumber" => self.note_numbering(name, at, context)?,
             "dots" if self.input.peek().is_some_and(is_between_terms) => out.push_at("\\cdots ", at),
+            // With a space after it, `\not` is a slash that its author places.
+            "not" if matches!(self.input.peek().and_then(Token::command), Some("!" | "," | ":" | ";")) => {
+                self.input.push([Token { is_built_in: false, ..Token::built_in("@slash", at) }]);
+            }
             "mathchoice" => self.choose(4, context.style as usize)?,
             "TextOrMath" => self.choose(2, 1)?,
             "@bars" => {

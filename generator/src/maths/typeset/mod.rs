@@ -98,11 +98,19 @@ struct Context {
     size: f64,
     /// `\\` ends a cell of a table, rather than a line of this group.
     is_cell: bool,
+    /// The maths stands in text, so a dollar ends it. Elsewhere a dollar is a sign.
+    is_in_text: bool,
     /// The braces that are open.
     groups: usize,
 }
 
 impl Context {
+    /// Whether `token` ends a group or a cell.
+    fn is_ended_by(self, token: &Token) -> bool {
+        let is_end = token.is('}') || token.is('&') || matches!(token.command(), Some("end" | "right" | ")"));
+        is_end || (self.is_in_text && token.is('$'))
+    }
+
     fn in_script(self) -> Self {
         Self { style: if self.style < Style::Script { Style::Script } else { Style::ScriptScript }, ..self }
     }
@@ -127,7 +135,7 @@ impl<'a> Typesetter<'a> {
     /// What the `<math>` element holds, and what its marks mean.
     pub fn formula(mut self, is_display: bool) -> Result<(String, Vec<Mark>), Problem> {
         let style = if is_display { Style::Display } else { Style::Text };
-        let context = Context { style, font: None, size: 1.0, is_cell: false, groups: 0 };
+        let context = Context { style, font: None, size: 1.0, is_cell: false, is_in_text: false, groups: 0 };
         let tex = self.sequence(context)?;
         if let Some(token) = self.input.next()? {
             return Err(unreadable(format!("Unmatched \"{token}\""), token.at));
@@ -144,7 +152,7 @@ impl<'a> Typesetter<'a> {
             if is_break && !context.is_cell {
                 self.row_gap()?;
                 lines.push(std::mem::take(&mut out));
-            } else if is_break || ends_group(&token) {
+            } else if is_break || context.is_ended_by(&token) {
                 self.input.push([token]);
                 break;
             } else {
@@ -212,7 +220,7 @@ impl<'a> Typesetter<'a> {
 
     fn single(&mut self, token: Option<Token>, mut context: Context, out: &mut Text) -> Result<(), Problem> {
         match token {
-            Some(token) if !ends_group(&token) => self.item(token, &mut context, out),
+            Some(token) if !context.is_ended_by(&token) => self.item(token, &mut context, out),
             other => Err(unreadable("Expected an argument", other.map_or(self.input.end, |token| token.at))),
         }
     }
@@ -297,7 +305,13 @@ impl<'a> Typesetter<'a> {
             "frac" | "binom" | "dfrac" if context.style == Style::Display => Context { style: Style::Text, ..*context },
             _ => *context,
         };
-        (0..arity(name)).try_for_each(|_| self.argument(inner, out))
+        (0..arity(name)).try_for_each(|_| self.argument(inner, out))?;
+        self.input.skip_spaces();
+        if name.ends_with("brace") && arity(name) == 1 && self.input.peek().and_then(Token::command) == Some("limits") {
+            // A brace has its limits above and below in any case.
+            self.input.next()?;
+        }
+        Ok(())
     }
 
     /// Respells what follows `\left`, up to the delimiter after its `\right`.
@@ -406,10 +420,6 @@ fn math_core(tex: &Text, is_display: bool) -> Result<String, Problem> {
     let content = mathml.split_once('>').map_or("", |(_, content)| content.trim_end_matches("</math>"));
     // Chromium sets the combining arrow of `\vec` to the left of its letter.
     Ok(content.replace("<mo stretchy=\"false\">\u{20D7}", "<mo stretchy=\"false\" mathsize=\"70%\">→"))
-}
-
-fn ends_group(token: &Token) -> bool {
-    token.is('}') || token.is('&') || token.is('$') || matches!(token.command(), Some("end" | "right" | ")"))
 }
 
 fn too_deep(what: &str, limit: usize, at: Pos) -> Problem {

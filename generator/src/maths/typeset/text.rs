@@ -172,7 +172,7 @@ impl Typesetter<'_> {
     fn inner_maths(&mut self, closing: &str, context: Context) -> Result<String, Problem> {
         let is_display = context.style == Style::Display;
         let context = if is_display { Context { style: Style::Text, ..context } } else { context };
-        let tex = self.sequence(context)?;
+        let tex = self.sequence(Context { is_in_text: true, ..context })?;
         self.expect(closing, |token| token.to_string() == closing)?;
         let attribute = if is_display { " displaystyle=\"false\"" } else { "" };
         Ok(format!("<mrow{attribute}>{}</mrow>", self.convert(&tex, context)?))
