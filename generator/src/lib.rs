@@ -2,8 +2,10 @@
 //!
 //! The supported interface is the `warpbook` command. `pipeline` names the stages of a build.
 
+mod appendices;
 mod assets;
 mod book;
+mod cite;
 mod commands;
 mod config;
 mod diagnostic;
@@ -19,6 +21,7 @@ mod maths;
 mod output;
 mod page;
 mod pipeline;
+mod preprocess;
 mod progress;
 mod publish;
 mod redirects;

@@ -1,13 +1,17 @@
 //! The settings of `book.toml`.
 
+mod maths;
 mod mdbook;
+mod preprocessors;
 mod read;
 mod section;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub(crate) use self::read::load;
+pub(crate) use self::maths::Maths;
+pub(crate) use self::preprocessors::{Preprocessing, Preprocessor, Step};
+pub(crate) use self::read::{load, read_address};
 use crate::diagnostic::Location;
 
 /// A book's settings, with defaults filled in. Paths are relative to the book's folder.
@@ -25,6 +29,8 @@ pub(crate) struct Config {
     pub src: PathBuf,
     /// The BibTeX file, and where `book.toml` names it.
     pub bibliography: Option<(PathBuf, Location)>,
+    /// Citations give authors and years, and not numbers.
+    pub cites_by_author: bool,
     /// The folder of CSV files that `{value}` knows by name.
     pub data: Option<PathBuf>,
     pub build_dir: PathBuf,
@@ -55,11 +61,15 @@ pub(crate) struct Config {
     pub admonitions: bool,
     /// `\\(…\\)` and `\\[…\\]` are maths.
     pub mathjax: bool,
+    pub maths: Maths,
+    /// Answers and solutions are left out. The command line sets this.
+    pub is_for_students: bool,
     /// The 404 page's source, relative to `src`, where it is not `404.md`; empty for no such page.
     pub input_404: Option<String>,
     /// By language, the prefix that hides a line of a listing.
     pub hidelines: BTreeMap<String, String>,
     pub redirects: Vec<Redirect>,
+    pub preprocessing: Preprocessing,
 }
 
 /// An old address, and the one that replaces it.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 use super::section::{File, Section};
-use super::{Config, Redirect, mdbook};
+use super::{Config, Redirect, maths, mdbook, preprocessors};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::html;
 use crate::sources::Sources;
@@ -14,7 +14,8 @@ use crate::sources::Sources;
 const RIGHT_TO_LEFT: [&str; 11] = ["ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"];
 
 /// The settings of the book in `root`, and what is wrong with them. A book need not have a `book.toml`.
-pub(crate) fn load(root: &Path, sources: &Sources) -> Result<(Config, Vec<Diagnostic>), Diagnostic> {
+/// Its preprocessors are read only if they `may_run`.
+pub(crate) fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Config, Vec<Diagnostic>), Diagnostic> {
     let path = root.join("book.toml");
     sources.watch(&path);
     let text = if path.symlink_metadata().is_ok() { sources.text(&path)? } else { String::new() };
@@ -22,7 +23,7 @@ pub(crate) fn load(root: &Path, sources: &Sources) -> Result<(Config, Vec<Diagno
         let location = Location::new(&path, &text, error.span().map_or(0, |span| span.start));
         Diagnostic::error(format!("this is not valid TOML: {}", error.message().trim_end())).at(location)
     })?;
-    let file = File { path: &path, text: &text, diagnostics: Default::default() };
+    let file = File::new(&path, &text);
     let mut config = Config::default();
     let mut top = Section::root(&file, table.get_ref());
     read_book(&mut config, &mut top);
@@ -36,11 +37,23 @@ pub(crate) fn load(root: &Path, sources: &Sources) -> Result<(Config, Vec<Diagno
     config.data = data.string("dir").map(as_path);
     data.finish(&[]);
 
+    config.maths = maths::read(&mut top, root, sources);
+
     let mut output = top.section("output");
     read_html(&mut config, output.section("html"));
     mdbook::renderers(&output);
-    mdbook::preprocessors(&top.section("preprocessor"));
+    if may_run {
+        config.preprocessing = preprocessors::read(&mut top.section("preprocessor"), &config, &text);
+    } else {
+        preprocessors::decline(&top.section("preprocessor"));
+    }
     top.finish(mdbook::TOP);
+    let title = crate::markdown::with_plain_maths(&config.title, &config);
+    if title != config.title && config.id.is_empty() {
+        // Readers' progress is stored under the title as it is written.
+        config.id.clone_from(&config.title);
+    }
+    config.title = title;
 
     let mut diagnostics = file.diagnostics.take();
     diagnostics.sort_by_key(|diagnostic| diagnostic.location.as_ref().map(|location| location.line));
@@ -62,6 +75,11 @@ fn read_book(config: &mut Config, top: &mut Section) {
         ["authors", "author"].into_iter().flat_map(|key| [book.strings(key), top.strings(key)]).flatten().collect();
     config.id = book.string("id").unwrap_or_default();
     config.bibliography = book.string("bibliography").map(|file| (as_path(file), book.locate("bibliography")));
+    let style = book.string("citation-style");
+    config.cites_by_author = style.as_deref() == Some("author-year");
+    if style.is_some_and(|style| style != "author-year" && style != "numeric") {
+        book.report("citation-style", Diagnostic::error("`book.citation-style` must be `numeric` or `author-year`"));
+    }
     config.language =
         book.string("language").filter(|tag| !tag.is_empty()).map_or("en".into(), |tag| tag.replace('_', "-"));
     let direction = book.string("text-direction");
@@ -132,7 +150,7 @@ fn read_additional<'a>(config: &mut Config, html: &mut Section<'a>, key: &'a str
 }
 
 /// `site-url` may be a path, as in mdBook, or a whole address.
-fn read_address(config: &mut Config, site_url: &str) {
+pub(crate) fn read_address(config: &mut Config, site_url: &str) {
     let (origin, path) = match site_url.split_once("://") {
         Some((scheme, rest)) => {
             let (host, path) = rest.split_once('/').unwrap_or((rest, ""));

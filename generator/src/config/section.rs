@@ -13,6 +13,27 @@ pub(super) struct File<'a> {
     pub path: &'a Path,
     pub text: &'a str,
     pub diagnostics: RefCell<Vec<Diagnostic>>,
+    /// The offset of each line break, so that a file of many keys is not read again for each.
+    breaks: Vec<usize>,
+}
+
+impl<'a> File<'a> {
+    pub fn new(path: &'a Path, text: &'a str) -> Self {
+        Self {
+            path,
+            text,
+            diagnostics: RefCell::default(),
+            breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+        }
+    }
+
+    fn locate(&self, offset: usize) -> Location {
+        let above = self.breaks.partition_point(|&at| at < offset);
+        let start = self.breaks[..above].last().map_or(0, |at| at + 1);
+        let mut location = Location::new(self.path, &self.text[start..], offset - start);
+        location.line += above;
+        location
+    }
 }
 
 /// One table. It may be absent, and then has no keys.
@@ -44,12 +65,12 @@ impl<'a> Section<'a> {
     /// Where a key is written.
     pub fn locate(&self, key: &str) -> Location {
         let key = self.table.and_then(|table| table.get_key_value(key));
-        Location::new(self.file.path, self.file.text, key.map_or(0, |(key, _)| key.span().start))
+        self.file.locate(key.map_or(0, |(key, _)| key.span().start))
     }
 
     /// Reports a problem with a key.
     pub fn report(&self, key: &str, diagnostic: Diagnostic) {
-        self.file.diagnostics.borrow_mut().push(diagnostic.at(self.locate(key)));
+        self.file.diagnostics.borrow_mut().push(diagnostic.or_at(|| self.locate(key)));
     }
 
     /// Whether the key is there, whatever its value. From now on it is not unknown.
@@ -90,6 +111,12 @@ impl<'a> Section<'a> {
     pub fn section(&mut self, key: &'a str) -> Self {
         let table = self.typed(key, "a table", DeValue::as_table);
         Self { file: self.file, name: self.full_name(key), table, known: Vec::new() }
+    }
+
+    /// The table that `keys` lead to, if there is one. Nothing is reported, and no key becomes known.
+    pub fn find(&self, keys: &[&str]) -> Option<Self> {
+        let table = keys.iter().try_fold(self.table?, |table, &key| table.get(key)?.get_ref().as_table())?;
+        Some(Self { file: self.file, name: self.full_name(&keys.join(".")), table: Some(table), known: Vec::new() })
     }
 
     /// Warns of each key that was not asked for and is not one of `ignored`.

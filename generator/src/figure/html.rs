@@ -1,12 +1,15 @@
 //! A figure's HTML: both drawings, its readouts and its controls, all there before any script runs.
 
-use super::placed::{Challenge, Settings};
+use super::challenge::Challenge;
+use super::options::Settings;
 use super::{Placed, controls};
 use crate::html::escape;
 use warpbook_figures::{Param, Readout};
 use warpbook_model::expr::Scope;
 
 const GRADE: &str = r#"<p class="widget-challenge"><b>Challenge</b> <span class="widget-grade" role="status">Not solved yet</span></p>"#;
+const CREDIT: &str =
+    r#"<p class="widget-credit" hidden>You have been shown a solution. To solve it yourself, press Reset.</p>"#;
 const TOOLS: &str = r#"<button type="button" class="quiet" data-action="reset">Reset</button><button type="button" class="quiet" data-action="link">Copy link</button>"#;
 
 impl Placed {
@@ -18,9 +21,11 @@ impl Placed {
             html += &self.state(id, &params);
         }
         html += r#"><div class="widget-panel">"#;
-        html += &format!(r#"<div class="widget-stage">{}{}</div>"#, self.wide.svg(), self.narrow.svg());
+        let [wide, narrow] = [&self.wide, &self.narrow].map(|figure| without_tips(&figure.svg()));
+        html += &format!(r#"<div class="widget-stage">{wide}{narrow}</div>"#);
         html += &self.readouts(&readouts);
         if self.is_live() {
+            html += &self.printed_settings(&params);
             html += &format!(
                 r#"<form class="widget-form" aria-label="Controls of {}" autocomplete="off" novalidate>"#,
                 escape(label)
@@ -31,7 +36,9 @@ impl Placed {
             html += r#"<div class="widget-footer">"#;
             html += if self.challenge.is_some() { GRADE } else { "" };
             html += TOOLS;
-            html += "</div></form>";
+            html += "</div>";
+            html += if self.challenge.is_some() { CREDIT } else { "" };
+            html += "</form>";
         }
         html += &format!(r#"</div><figcaption><span class="label">{}</span> {caption_html}"#, escape(label));
         html += &self.challenge.as_ref().map(help).unwrap_or_default();
@@ -48,7 +55,11 @@ impl Placed {
         attributes += &attribute("fixed", &json(&params.iter().filter(given).map(start).collect()));
         attributes.extend(self.name().map(|name| attribute("name", name)));
         attributes.extend(self.table.as_ref().map(|table| attribute("table", &table.to_text())));
-        attributes.extend(self.predict.as_ref().map(|name| attribute("predict", name)));
+        if let Some(prediction) = &self.prediction {
+            attributes += &attribute("predict", &prediction.readout);
+            attributes.extend(prediction.answer(&self.wide).map(|answer| attribute("answer", &answer.to_string())));
+            attributes.extend(prediction.tolerance.as_ref().map(|within| attribute("tolerance", &within.to_string())));
+        }
         if let Some(Challenge { goal, solution, .. }) = &self.challenge {
             attributes.extend([
                 attribute("challenge", id),
@@ -69,7 +80,11 @@ impl Placed {
         let entry = |name: &String| {
             let readout = readouts.iter().find(|readout| readout.name == name)?;
             let value = escape(&readout.display(&self.wide.get(name)?));
-            let long = if value.chars().count() + readout.unit.len() > 12 { r#" class="long""# } else { "" };
+            let long = match (value.chars().count(), readout.unit.len()) {
+                (length, _) if length > 20 => r#" class="longest""#,
+                (length, unit) if length > 9 || length + unit > 12 => r#" class="long""#,
+                _ => "",
+            };
             let unit = if readout.unit.is_empty() {
                 String::new()
             } else {
@@ -86,7 +101,8 @@ impl Placed {
     }
 
     fn prediction(&self, readouts: &[Readout]) -> String {
-        let Some(readout) = readouts.iter().find(|readout| Some(readout.name) == self.predict.as_deref()) else {
+        let predicted = self.prediction.as_ref().map(|prediction| prediction.readout.as_str());
+        let Some(readout) = readouts.iter().find(|readout| Some(readout.name) == predicted) else {
             return String::new();
         };
         let question = format!("<b>Predict</b> {}", escape(readout.label));
@@ -94,16 +110,34 @@ impl Placed {
             let unit = escape(if readout.share { "%" } else { readout.unit });
             let is_number = matches!(self.wide.get(readout.name), Some(warpbook_model::expr::Value::Number(_)));
             let mode = if is_number { "decimal" } else { "text" };
+            let within = match self.prediction.as_ref().and_then(|prediction| prediction.tolerance.as_ref()) {
+                Some(tolerance) => format!(" <small>± {tolerance}</small>"),
+                None => String::new(),
+            };
             format!(
-                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}</label><button type="button" data-action="guess">Check</button>"#
+                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}{within}</label><button type="button" data-action="guess">Check</button>"#
             )
         } else {
             let button = |word| format!(r#"<button type="button" data-action="guess" value="{word}">{word}</button>"#);
             format!("<span>{question}</span>") + &readout.words.split('|').map(button).collect::<String>()
         };
         format!(
-            r#"<div class="widget-predict"><div>{answer}<button type="button" class="quiet" data-action="reveal">Just show me</button></div><p class="widget-verdict" role="status" tabindex="-1"></p></div>"#
+            r#"<div class="widget-predict"><div>{answer}<button type="button" class="quiet" data-action="reveal">Just show me</button></div><p class="widget-verdict" role="status" tabindex="-1"></p><p class="widget-complaint" role="status"></p></div>"#
         )
+    }
+
+    /// What stands for the controls on paper.
+    fn printed_settings(&self, params: &[Param]) -> String {
+        let is_start = |(name, value): &(String, String)| {
+            params.iter().any(|param| param.name == name && self.text_of(param) == value)
+        };
+        let pressed = self.presets.iter().find(|preset| preset.1.iter().all(is_start));
+        let mut settings = controls::printed(self, params);
+        if !self.presets.is_empty() {
+            let label = pressed.map_or("", |preset| &preset.0);
+            settings.insert_str(0, &format!("<span>Preset: <b>{}</b></span>", escape(label)));
+        }
+        format!(r#"<p class="widget-settings" data-search="off">{settings}</p>"#)
     }
 
     fn preset_buttons(&self, params: &[Param]) -> String {
@@ -130,6 +164,26 @@ impl Placed {
     }
 }
 
+/// A drawing without its tips and groups, which are up to a quarter of its weight. The script adds them later.
+fn without_tips(svg: &str) -> String {
+    let mut lighter = String::with_capacity(svg.len());
+    // Text and attributes have their `<` and `>` escaped, and attributes their quotes too.
+    for piece in svg.split_inclusive('>') {
+        let (text, mut tag) = piece.split_at(piece.find('<').unwrap_or(0));
+        lighter += text;
+        for start in [" data-group=\"", " data-tip=\""] {
+            if let Some((before, value)) = tag.split_once(start)
+                && let Some((_, after)) = value.split_once('"')
+            {
+                lighter += before;
+                tag = after;
+            }
+        }
+        lighter += tag;
+    }
+    lighter
+}
+
 /// The hint and the solution, which fold out with or without a script.
 fn help(challenge: &Challenge) -> String {
     let fold = |title: &str, body: &str| {
@@ -148,6 +202,9 @@ fn help(challenge: &Challenge) -> String {
         }
     };
     let hint = challenge.hint.as_ref().map(|hint| fold("Hint", &with_code(hint))).unwrap_or_default();
+    if challenge.solution.is_empty() {
+        return hint;
+    }
     hint + &fold(
         "Solution",
         &(solution + r#" <button type="button" data-action="solve">Show it in the figure</button>"#),

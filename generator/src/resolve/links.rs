@@ -63,6 +63,11 @@ impl<'a> Addresses<'a> {
         self.redirects.fragments(old, path)
     }
 
+    /// The chapter whose file or page is `path`, with or without its extension.
+    pub(super) fn chapter(&self, path: &str) -> Option<usize> {
+        self.chapters.get(path).or_else(|| self.chapters.get(&format!("{path}.md"))).copied()
+    }
+
     /// Whether the site has something at `path`.
     pub fn exists(&self, path: &str) -> bool {
         !matches!(self.find(path.to_owned()), Target::Missing(_))
@@ -175,7 +180,7 @@ impl Filler<'_> {
             return true;
         }
         let page = &addresses.drafts[chapter].chapter;
-        let has_moved = || addresses.moved_fragments(&page.path, "").iter().any(|(old, _)| old == id);
+        let has_moved = || addresses.redirects.has_moved(&page.path, id);
         if id != "top" && !id.contains(":~:") && !has_moved() && !self.resolver.citations.lists(chapter, id) {
             let dead = Diagnostic::warning(format!("`{}` has no heading or anchor `#{id}`", page.source));
             let ids = addresses.ids(chapter).iter().map(String::as_str).filter(|_| self.has_room());

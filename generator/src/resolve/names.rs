@@ -6,7 +6,8 @@ use std::collections::btree_map::Entry;
 use std::sync::{Arc, OnceLock};
 
 use super::Filler;
-use crate::diagnostic::Diagnostic;
+use super::references::{self, Targets};
+use crate::diagnostic::{Diagnostic, neighbours};
 use crate::draft::{Draft, Label, Term, term_key};
 use crate::figure;
 use crate::html::{escape, push_escaped};
@@ -17,10 +18,14 @@ use crate::text::Pos;
 /// How much of a definition is shown beside its term.
 const DEFINITION_BYTES: usize = 600;
 
+/// How many searches for the nearest name a book's chapters share between them.
+const SUGGESTIONS: usize = 3_000;
+
 /// Each with the chapter that defines it.
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    labels: BTreeMap<&'a str, (usize, &'a Label)>,
+    pub labels: BTreeMap<&'a str, (usize, &'a Label)>,
+    pub targets: Targets<'a>,
     terms: BTreeMap<&'a str, (usize, &'a Term)>,
     /// Each term's definition as a link shows it, made when it is first needed.
     definitions: BTreeMap<&'a str, OnceLock<String>>,
@@ -60,6 +65,7 @@ impl<'a> Names<'a> {
                 },
             ));
         }
+        names.targets = references::gather(drafts, &mut diagnostics);
         names.definitions = names.terms.keys().map(|&key| (key, OnceLock::new())).collect();
         (names, diagnostics)
     }
@@ -86,26 +92,8 @@ fn first_use<'a, T: Copy>(map: &mut BTreeMap<&'a str, T>, key: &'a str, value: T
 impl Filler<'_> {
     /// Whether a problem found now could still be shown, and so is worth a search for the nearest name.
     pub(super) fn has_room(&self) -> bool {
-        self.kind != PageKind::Print && self.problems.len() <= crate::limits::DIAGNOSTICS
-    }
-
-    pub(super) fn reference(
-        &self,
-        name: &str,
-        words: Option<&str>,
-        in_link: bool,
-        out: &mut String,
-    ) -> Result<(), Diagnostic> {
-        let labels = &self.resolver.names.labels;
-        let &(chapter, label) = labels.get(name).ok_or_else(|| {
-            Diagnostic::error(format!("nothing is named `{name}`"))
-                .hint(format!("give a figure, table or equation `:name: {name}`"))
-                .suggest(name, labels.keys().copied().filter(|_| self.has_room()))
-        })?;
-        let words = escape(words.unwrap_or(&label.title));
-        let href = self.href(chapter, self.resolver.drafts[chapter].anchors.id(label.anchor));
-        out.push_str(&if in_link { words } else { format!("<a class=\"ref\" href=\"{href}\">{words}</a>") });
-        Ok(())
+        let share = (SUGGESTIONS / self.resolver.drafts.len()).clamp(2, crate::limits::DIAGNOSTICS);
+        self.kind != PageKind::Print && self.problems.len() <= share
     }
 
     pub(super) fn term(&self, term: &str, words: &str, in_link: bool, out: &mut String) -> Result<(), Diagnostic> {
@@ -115,7 +103,7 @@ impl Filler<'_> {
             terms.get(key.as_str()).or_else(|| singular("s")).or_else(|| singular("es")).ok_or_else(|| {
                 Diagnostic::warning(format!("no glossary defines `{term}`"))
                     .hint("add it to a `{glossary}`, or write ``{term}`words <term>` ``")
-                    .suggest(&key, terms.keys().copied().filter(|_| self.has_room()))
+                    .suggest(&key, neighbours(terms, &key).filter(|_| self.has_room()))
             })?;
         if in_link || self.is_plain {
             push_escaped(out, words);
@@ -148,7 +136,7 @@ impl Filler<'_> {
                 let owner = source.get(error.offset..).and_then(|rest| rest.split_once('.')).map(|(owner, _)| owner);
                 let mut fault = Diagnostic::error(error.message);
                 if let Some(owner) = owner.filter(|owner| !labels.contains_key(owner) && self.has_room()) {
-                    fault = fault.suggest(owner, labels.keys().copied());
+                    fault = fault.suggest(owner, neighbours(labels, owner));
                 }
                 self.problems.extend((!uses_broken.get()).then(|| fault.near(at + error.offset)));
             }

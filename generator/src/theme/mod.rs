@@ -55,7 +55,7 @@ impl Theme {
 
     /// Everything in a site besides its chapters and its search index. `needs` is what all pages together need.
     pub fn files(&self, book: &Book, needs: &Needs) -> Result<Vec<(String, Content)>, Diagnostic> {
-        let mut files = assets::all(&self.files, needs, book.config.search);
+        let mut files = assets::all(&self.files, needs, book);
         if self.contents.is_abridged() {
             files.push((CONTENTS_PAGE.to_owned(), self.render(book, None)?.into()));
         }
@@ -108,7 +108,7 @@ mod tests {
             let target = Target::Chapter(index, String::new());
             book.outline.push(Entry::Link(Link { title: title.clone(), number: None, depth, target }));
             let path = format!("part/{index}.html");
-            book.chapters.push(Chapter { title, number: None, part: None, source: String::new(), path });
+            book.chapters.push(Chapter { title, path, ..Chapter::default() });
         }
         let Chapter { title, path, .. } = book.chapters[chapters / 2].clone();
         let (kind, html, needs) = (PageKind::Chapter(chapters / 2), "<p>Text</p>".to_owned(), Needs::default());

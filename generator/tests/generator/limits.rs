@@ -45,7 +45,7 @@ fn deep_or_long_input_is_refused() {
         (":::{note}\n".repeat(1_000) + &":::\n".repeat(1_000), "directives are nested deeper than the limit of 16"),
         ("```{tip}\n```\n".repeat(5_000), "past its limit of 2000 directives"),
         (format!("${}x{}$", "{".repeat(1_000), "}".repeat(1_000)), "nested deeper than the limit of 64"),
-        (format!("$${}$$", "x+".repeat(5_000)), "longer than the limit of 8192 bytes"),
+        (format!("$${}$$", "x+".repeat(70_000)), "longer than the limit of 128 KiB"),
         ("{ref}`a` ".repeat(20_000), "19900 more problems in this file are not shown"),
     ];
     for (markdown, message) in cases {
@@ -81,6 +81,27 @@ fn a_bibliography_cannot_loop_or_multiply() {
             Book::new(&[("src/a.md", "{cite}`k`"), ("book.toml", "book.bibliography = 'a.bib'"), ("a.bib", &bibtex)]);
         capped(&book).gives(1, "a.bib:");
     }
+}
+
+#[test]
+fn a_table_that_is_too_large_is_refused_before_it_is_kept() {
+    for row in ["1,2\n", "1\n", "1,"] {
+        let book =
+            Book::new(&[("src/a.md", "{value}`rows(\"t.csv\")`"), ("src/t.csv", &row.repeat(16_000_000 / row.len()))]);
+        capped(&book).gives(1, "t.csv:1:1: error: the table has more than 1000000 cells");
+    }
+}
+
+#[test]
+fn a_table_is_held_once_however_many_chapters_ask() {
+    let book = Book::empty().bare();
+    let rows: String = (0..50_000).map(|n| format!("{n},{}\n", 2 * n)).collect();
+    book.write("src/t.csv", format!("n,twice\n{rows}"));
+    book.write("src/SUMMARY.md", (0..400).map(|n| format!("- [C](c{n}.md)\n")).collect::<String>());
+    (0..400)
+        .for_each(|n| book.write(&format!("src/c{n}.md"), format!(r#"{{value}}`cell("t.csv", "twice", "n", {n})`"#)));
+    capped(&book).gives(0, "");
+    assert!(book.read("book/c399.html").contains(">798<"));
 }
 
 #[test]

@@ -141,14 +141,12 @@ fn tensor(inputs: &Inputs, scheme: Scheme) -> Result<(Tensor, Option<f64>), Refu
 }
 
 fn read_values(text: &str) -> Result<Vec<f32>, Refusal> {
-    let (mut values, mut at) = (Vec::new(), 0);
-    for word in text.split([',', ' ', '\n', '\t']) {
-        match word.parse::<f64>().map(|value| value as f32) {
-            _ if word.is_empty() => {}
-            Ok(value) if value.is_finite() => values.push(value),
-            _ => return Err(Refusal::of("values", "expected a finite FP32 number".into()).at(at..at + word.len())),
+    let mut values = Vec::new();
+    for (value, span) in crate::typed::list(text, f32::MAX.into()) {
+        if !(value as f32).is_finite() {
+            return Err(Refusal::of("values", "expected a finite FP32 number".into()).at(span));
         }
-        at += word.len() + 1;
+        values.push(value as f32);
     }
     if !(1..=MAX_VALUES).contains(&values.len()) {
         return Err(Refusal::of("values", format!("give from 1 to {MAX_VALUES} numbers")));
