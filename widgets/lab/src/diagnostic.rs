@@ -33,6 +33,15 @@ impl Diagnostic {
     pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
+
+    /// Hints at the known name that `name` is most likely a misspelling of, if there is one.
+    pub(crate) fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        // Nearly any short name is one letter away from another.
+        match nearest(name, known).filter(|_| name.len() > 2) {
+            Some(near) => self.with_hint(format!("did you mean `{near}`?")),
+            None => self,
+        }
+    }
 }
 
 impl From<Diagnostic> for Error {
@@ -61,4 +70,14 @@ impl From<Error> for Diagnostic {
 /// The known name that `name` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     text::nearest(name, known.into_iter().filter(|known| *known != name))
+}
+
+/// The most warnings that one compilation gives.
+const MOST_WARNINGS: usize = 20;
+
+/// Keeps one warning for each place, since code in a loop or an inlined function is compiled many times.
+pub(crate) fn add_warning(warnings: &mut Vec<Diagnostic>, warning: Diagnostic) {
+    if warnings.len() < MOST_WARNINGS && warnings.iter().all(|known| known.span != warning.span) {
+        warnings.push(warning);
+    }
 }

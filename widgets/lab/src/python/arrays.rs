@@ -62,7 +62,7 @@ impl<'s> Compiler<'s> {
                     strides.push(self.scaled(stride, step));
                     start
                 }
-                Some(index) => self.integer(index, "an index").map(|it| self.builder.checked(&array.view, axis, it))?,
+                Some(index) => self.index(index).map(|it| self.builder.checked(&array.view, axis, it))?,
                 None => {
                     shape.push(length);
                     strides.push(stride);

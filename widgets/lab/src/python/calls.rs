@@ -45,17 +45,33 @@ impl<'s> Compiler<'s> {
     fn call_library(&mut self, object: &Object<'s>, method: &str, arguments: Names<'s>) -> Result<Object<'s>> {
         let plain: Vec<_> = arguments.iter().map(|argument| argument.1.clone()).collect();
         match (object, &plain[..]) {
-            (Object::Array(array), _) if !method.is_empty() => self.array_method(array, method, &plain),
+            (Object::Array(array), _) if !method.is_empty() => {
+                self.check_no_keywords(method, &arguments);
+                self.array_method(array, method, &plain)
+            }
             (Object::Table(table), _) => self.table_method(table, method, &plain),
             (Object::Library(path), _) => self.library_call(path, arguments),
             (&Object::Type(ty, 0), [Object::Type(..), ..]) => self.signature(Some(ty), &plain),
             (&Object::Type(ty, 0), [value]) => {
+                if matches!(value, Object::Text(_)) && !self.is_host {
+                    self.warn(
+                        &format!("`{}` takes no string in a kernel", ty.name()),
+                        "write `math.inf` or `math.nan`",
+                    );
+                }
                 let value = self.real_number(value)?;
                 Ok(Object::Number(self.builder.convert(value, ty)))
             }
             (Object::Type(ty, 0), _) => self.fail(format!("`{}` takes one number", ty.name())),
             (Object::Signature(signature), [function]) => self.jitted(function, Some(signature.clone())),
             _ => self.fail(format!("{} cannot be called", object.describe())),
+        }
+    }
+
+    /// For the functions whose arguments Numba takes only by position.
+    pub fn check_no_keywords(&mut self, callee: &str, arguments: &Names<'s>) {
+        if let Some((name, _)) = arguments.iter().find(|argument| !argument.0.is_empty() && !self.is_host) {
+            self.warn(&format!("`{callee}` takes no keyword arguments"), &format!("leave out `{name}=`"));
         }
     }
 
@@ -71,7 +87,10 @@ impl<'s> Compiler<'s> {
                     let wanted = counted(parameters.len(), "argument");
                     return self.fail(format!("`{callee}` takes {wanted}, but is given {given}"));
                 }
-                None => return self.fail(format!("`{callee}` has no parameter `{name}`")),
+                None => {
+                    let error = self.builder.error(format!("`{callee}` has no parameter `{name}`"));
+                    return Err(error.suggesting(name, parameters.iter().copied()));
+                }
             }
         }
         Ok(slots)

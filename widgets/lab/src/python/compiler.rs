@@ -6,8 +6,8 @@ use super::joins::Edge;
 use super::library;
 use super::object::{Array, Closure, Object};
 use super::tree::Function;
-use crate::diagnostic::Result;
-use crate::ir::{Builder, Value};
+use crate::diagnostic::{Diagnostic, Result, add_warning};
+use crate::ir::{Builder, Scalar, Value};
 use crate::launch::Argument;
 use crate::limits;
 use crate::source::Span;
@@ -67,8 +67,9 @@ pub struct Compiler<'s> {
     pub starred: Vec<&'s str>,
     /// Whether this is host code, which follows Python's rules and may compute only constants.
     pub is_host: bool,
-    /// The line from which the module's names keep their values, as the kernel has been compiled by then.
-    pub frozen_from: u32,
+    /// For the module (`None`) and each function around the kernel, the line from which its names keep their values,
+    /// as the kernel has been compiled by then.
+    pub frozen_from: Vec<(Option<Span>, u32)>,
     /// Every function that host code has defined.
     pub closures: Vec<Rc<Closure<'s>>>,
     /// The functions being called, outermost first.
@@ -77,6 +78,7 @@ pub struct Compiler<'s> {
     pub declared: Vec<(Span, Rc<Array>)>,
     /// The name being assigned, by which a fault calls a new array.
     pub target: &'s str,
+    pub warnings: Vec<Diagnostic>,
     work: u64,
 }
 
@@ -88,17 +90,23 @@ impl<'s> Compiler<'s> {
             scopes: vec![Scope::default()],
             starred: Vec::new(),
             is_host: true,
-            frozen_from: u32::MAX,
+            frozen_from: Vec::new(),
             closures: Vec::new(),
             calls: Vec::new(),
             declared: Vec::new(),
             target: "",
+            warnings: Vec::new(),
             work: 0,
         }
     }
 
     pub fn fail<T>(&self, message: impl Into<String>) -> Result<T> {
         Err(self.builder.error(message))
+    }
+
+    /// Notes something that runs here and would not on a GPU.
+    pub fn warn(&mut self, problem: &str, hint: &str) {
+        add_warning(&mut self.warnings, self.builder.error(format!("Numba refuses this: {problem}")).with_hint(hint));
     }
 
     /// Counts work that writes no instructions.
@@ -133,7 +141,9 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn bind(&mut self, name: &'s str, object: Object<'s>) -> Result<()> {
-        let is_frozen = self.is_host && self.frame.scope == 0 && self.builder.span.line >= self.frozen_from;
+        let owner = self.calls.last().map(|function| function.span);
+        let is_frozen =
+            self.is_host && self.frozen_from.iter().any(|&(it, line)| it == owner && self.builder.span.line >= line);
         let names = if self.is_host { &mut self.scopes[self.frame.scope].names } else { &mut self.frame.names };
         if !is_frozen || find(names, name).is_none() {
             put(names, name, object);
@@ -157,12 +167,28 @@ impl<'s> Compiler<'s> {
             Some(Object::Unusable(error)) => self.fail(format!("`{name}` {}", error.message)),
             Some(Object::Table(table)) if !self.is_host => self.constant_array(name, &table),
             Some(object) => Ok(object),
-            None => self.fail(format!("name `{name}` is not defined{}", library::import_hint(name))),
+            None => Err(self.undefined_name(name)),
         }
     }
 
+    fn undefined_name(&mut self, name: &str) -> Diagnostic {
+        let hint = library::import_hint(name);
+        let error = self.builder.error(format!("name `{name}` is not defined{hint}"));
+        let scopes = std::iter::successors(Some(self.frame.scope), |&scope| self.scopes[scope].parent);
+        let bound = scopes.flat_map(|scope| &self.scopes[scope].names).chain(&self.frame.names).map(|entry| entry.0);
+        let known: Vec<_> = bound.chain(library::BUILT_IN.split(' ')).filter(|_| hint.is_empty()).collect();
+        self.work += 64 * known.len() as u64;
+        error.suggesting(name, known)
+    }
+
     pub fn number(&self, object: &Object) -> Result<Value> {
-        object.value().map_or_else(|| self.fail(format!("expected a number, found {}", object.describe())), Ok)
+        object.value().ok_or_else(|| self.mismatch(object, format!("expected a number, found {}", object.describe())))
+    }
+
+    /// An error about an object of the wrong kind, unless it is a name that its module lacks, which is then the error.
+    pub fn mismatch(&self, object: &Object, message: String) -> Diagnostic {
+        let unknown = if let Object::Library(path) = object { self.unknown_member(path) } else { None };
+        unknown.unwrap_or_else(|| self.builder.error(message))
     }
 
     /// `role` says what the integer is for, such as "an index".
@@ -172,6 +198,14 @@ impl<'s> Compiler<'s> {
             Some(_) => ": divide with `//`, or convert with `int(…)`",
             None => "",
         };
-        self.fail(format!("{role} must be an integer, not {}{hint}", object.describe()))
+        Err(self.mismatch(object, format!("{role} must be an integer, not {}{hint}", object.describe())))
+    }
+
+    pub fn index(&mut self, object: &Object) -> Result<Value> {
+        let index = self.integer(object, "an index")?;
+        if index.ty == Scalar::Bool && !self.is_host {
+            self.warn("an index cannot be a truth value", "convert it with `int(…)`");
+        }
+        Ok(index)
     }
 }

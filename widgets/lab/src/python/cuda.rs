@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::arrays::MOST_AXES;
-use super::compiler::{Compiler, Names};
+use super::compiler::{Compiler, Names, find};
+use super::modules::LIBDEVICE;
 use super::numbers::unified;
 use super::object::Object;
 use crate::diagnostic::Result;
@@ -39,6 +40,27 @@ fn shuffle(name: &str) -> Option<(Collective, &'static str)> {
     })
 }
 
+/// The name in `math` or NumPy of a function of libdevice, and the type in which it works.
+fn libdevice(name: &str) -> Option<(&str, Scalar)> {
+    let single = |name| LIBDEVICE.split(' ').find(|double| Some(*double) == str::strip_suffix(name, 'f'));
+    let (name, ty) = match name {
+        "isnanf" => ("isnan", Scalar::F32),
+        "isinff" => ("isinf", Scalar::F32),
+        "isnand" => ("isnan", Scalar::F64),
+        "isinfd" => ("isinf", Scalar::F64),
+        "abs" => ("abs", Scalar::F64),
+        "fast_cosf" | "fast_exp10f" | "fast_expf" | "fast_log10f" | "fast_log2f" | "fast_logf" | "fast_powf"
+        | "fast_sinf" | "fast_tanf" => (single(&name["fast_".len()..])?, Scalar::F32),
+        _ if among(name, LIBDEVICE) => (name, Scalar::F64),
+        _ => (single(name)?, Scalar::F32),
+    };
+    Some(match name {
+        "fmin" => ("minimum", ty),
+        "fmax" => ("maximum", ty),
+        _ => (name, ty),
+    })
+}
+
 impl<'s> Compiler<'s> {
     /// Numba gives these as `int32`, which they always fit.
     fn special(&mut self, special: Special) -> Value {
@@ -64,6 +86,9 @@ impl<'s> Compiler<'s> {
 
     /// `name` is the path without `cuda.`.
     pub fn cuda_call(&mut self, path: &str, name: &str, arguments: Names<'s>) -> Result<Option<Object<'s>>> {
+        if shuffle(name).is_none() && !among(name, "grid gridsize shared.array local.array const.array_like") {
+            self.check_no_keywords(path, &arguments);
+        }
         let result = if let Some(op) = name.strip_prefix("atomic.").and_then(atomic) {
             self.atomic(path, op, arguments)?
         } else if let Some((kind, parameters)) = shuffle(name) {
@@ -105,6 +130,11 @@ impl<'s> Compiler<'s> {
     }
 
     fn declare(&mut self, path: &str, space: Space, mut arguments: Names<'s>) -> Result<Object<'s>> {
+        if let Some(&Object::Literal(bytes)) = find(&arguments, "alignment")
+            && bytes.count_ones() != 1
+        {
+            self.warn(&format!("{bytes} cannot be an alignment"), "give a power of 2");
+        }
         arguments.retain(|argument| argument.0 != "alignment");
         let [shape, dtype] = self.required(path, "shape dtype", arguments)?;
         let (element, span) = (self.dtype(&dtype)?, self.builder.span);
@@ -227,17 +257,9 @@ impl<'s> Compiler<'s> {
 
     /// The functions of libdevice that `math` has too, such as `fast_expf` and `rsqrt`.
     fn libdevice(&mut self, name: &str, arguments: &[Object<'s>]) -> Result<Option<Object<'s>>> {
-        let name = name.trim_start_matches("fast_");
-        let single = name.strip_suffix('f').filter(|_| !among(name, "erf modf"));
-        let ty = if single.is_some() { Scalar::F32 } else { Scalar::F64 };
+        let Some((name, ty)) = libdevice(name) else { return Ok(None) };
         let converted = |it| self.number(it).map(|value| Object::Number(self.builder.convert(value, ty)));
         let arguments = arguments.iter().map(converted).collect::<Result<Vec<_>>>()?;
-        let name = match single.unwrap_or(name) {
-            "fmin" => "minimum",
-            "fmax" => "maximum",
-            "round" => return Ok(None),
-            name => name,
-        };
         self.maths(name, &arguments)
     }
 
@@ -250,6 +272,9 @@ impl<'s> Compiler<'s> {
                 self.builder.binary(Binary::Subtract, bit, one)
             }
             ("syncthreads_count" | "syncthreads_and" | "syncthreads_or", &[vote]) => {
+                if vote.ty == Bool || vote.ty.is_float() {
+                    self.warn(&format!("`cuda.{name}` takes an integer"), "write `1 if … else 0`");
+                }
                 let (vote, is_and) = (self.builder.convert(vote, Bool), name.ends_with("and"));
                 let vote = if is_and { self.builder.unary(Unary::Not, vote) } else { vote };
                 let count = self.builder.barrier(vote);

@@ -61,7 +61,7 @@ impl<'s> Compiler<'s> {
     }
 
     fn item_of_tuple(&mut self, items: &[Object<'s>], index: &Object<'s>) -> Result<Object<'s>> {
-        let (index, length) = (self.integer(index, "an index")?, Value::integer(I64, items.len() as i64));
+        let (index, length) = (self.index(index)?, Value::integer(I64, items.len() as i64));
         let index = self.builder.convert(index, I64);
         let wrapped = self.builder.binary(Binary::WrapIndex, index, length);
         if let Some(known) = wrapped.constant().or(items.is_empty().then_some(0)) {
@@ -71,6 +71,10 @@ impl<'s> Compiler<'s> {
         let ty = items.iter().fold(items[0].clone(), |ty, item| unify(&ty, item));
         if matches!(ty, Object::Unusable(_)) {
             return self.fail("a tuple whose items differ in type needs a constant index");
+        }
+        let number_type = |item: &Object| item.value().map(|value| value.ty);
+        if items.iter().any(|item| number_type(item) != number_type(&items[0])) {
+            self.warn("a tuple whose items differ in type needs a constant index", "convert them to one type");
         }
         self.builder.check_index(wrapped, length, "a tuple");
         let mut edges = vec![Edge::giving(None, items[0].clone())];

@@ -86,9 +86,13 @@ impl<'s> Compiler<'s> {
     }
 
     fn import(&mut self, name: &'s str, path: &'s str) -> Result<()> {
-        if name == "*" && among(path, "math. numba. numba.types. numpy.") && !self.starred.contains(&path) {
+        if name == "*"
+            && among(path, "math. numba. numba.types. numba.cuda.types. numpy.")
+            && !self.starred.contains(&path)
+        {
             self.starred.push(path);
         }
+        self.check_type_name(path);
         self.bind(name, imported(path))
     }
 

@@ -191,14 +191,19 @@ pub fn compile(source: &str, wanted: Option<&str>, arguments: &[Argument]) -> Re
     let names = (0..function.parameters.len()).map(|index| compiler.kernel_parameter(&closure, index));
     let names = names.collect::<Result<_>>()?;
     compiler.body(&closure, names)?;
-    compiler.builder.finish(function.name, function.span)
+    let mut program = compiler.builder.finish(function.name, function.span)?;
+    program.warnings = compiler.warnings;
+    Ok(program)
 }
 
 impl<'s> Compiler<'s> {
     fn find_kernel(&mut self, module: &'s [Statement<'s>], wanted: Option<&str>) -> Result<Rc<Closure<'s>>> {
         let survey = Survey::new(module)?;
         let chosen = survey.choose(module, wanted);
-        self.frozen_from = chosen.as_ref().ok().and_then(|path| path[0].first_use).unwrap_or(u32::MAX);
+        if let Ok(path) = &chosen {
+            let owners = [None].into_iter().chain(path.iter().map(|function| Some(function.span)));
+            self.frozen_from = owners.zip(*path).filter_map(|(owner, it)| Some((owner, it.first_use?))).collect();
+        }
         self.follow(module)?;
         let closure = match (chosen, wanted.and_then(|name| self.global(name))) {
             (Ok(path), _) => self.instance(path)?,

@@ -3,6 +3,7 @@
 use std::f64::consts::{E, PI, TAU};
 
 use super::compiler::{Compiler, Names};
+use super::modules::{ARRAY_MEMBERS, is_in_math};
 use super::numbers::unified;
 use super::object::Object;
 use super::signature::type_named;
@@ -11,13 +12,15 @@ use crate::ir::Scalar::{self, Bool, F32, F64, I32, I64};
 use crate::ir::{Binary, Format, Unary, Value};
 use crate::syntax::among;
 
-const BUILT_IN: &str = "abs bool complex divmod enumerate float int len max min pow print range round sum zip";
+pub const BUILT_IN: &str = "abs bool complex divmod enumerate float int len max min pow print range round sum zip";
 
 /// What a name means if the file does not define it.
 pub fn built_in<'s>(name: &str, starred: &[&str]) -> Option<Object<'s>> {
     let holds = |module: &&&str| match **module {
-        "math." => Unary::maths(name).is_some() || among(name, "pi e tau inf nan fabs atan2 hypot fmod isnan isinf"),
-        "numba." | "numba.types." | "numpy." => type_named(name).is_some() || among(name, "cuda void"),
+        "math." => Unary::maths(name).is_some() || is_in_math(name),
+        "numba." | "numba.types." | "numba.cuda.types." | "numpy." => {
+            type_named(name).is_some() || among(name, "cuda void")
+        }
         _ => false,
     };
     Some(match name {
@@ -48,15 +51,16 @@ pub fn imported<'s>(path: &str) -> Object<'s> {
     let (module, name) = path.rsplit_once('.').unwrap_or(("", path));
     let real = |value| Object::Number(Value::real(F64, value));
     match (module, name) {
-        ("numba" | "numba.core" | "cuda", "types") => Object::Library("numba".into()),
-        ("numba.types" | "numba.core.types" | "cuda.types", _) => imported(&["numba.", name].concat()),
+        ("numba.types" | "numba.core.types" | "cuda.types", _) | ("cuda", "void") => {
+            imported(&["numba.", name].concat())
+        }
         ("math" | "numpy", "pi") => real(PI),
         ("math" | "numpy", "e") => real(E),
         ("numba.config" | "numba.core.config", "ENABLE_CUDASIM") => Object::Truth(false),
         ("math", "tau") => real(TAU),
         ("math" | "numpy", "inf") => real(f64::INFINITY),
         ("math" | "numpy", "nan") => real(f64::NAN),
-        _ => match type_named(name).filter(|_| among(module, "numba numpy")) {
+        _ => match type_named(name).filter(|_| among(module, "numba numpy cuda")) {
             Some(ty) => Object::Type(ty, 0),
             None => Object::Library(path.chars().take(100).collect::<String>().into()),
         },
@@ -72,7 +76,11 @@ impl<'s> Compiler<'s> {
     pub fn attribute(&mut self, base: &Object<'s>, name: &str) -> Result<Object<'s>> {
         let found = match (base, name) {
             (Object::Library(path), _) => match self.index_variable(path, name) {
-                None => Some(self.limit(path, name).unwrap_or_else(|| imported(&[path, ".", name].concat()))),
+                None => {
+                    let member = [path, ".", name].concat();
+                    self.check_type_name(&member);
+                    Some(self.limit(path, name).unwrap_or_else(|| imported(&member)))
+                }
                 variable => variable,
             },
             (Object::Array(array), _) => self.array_attribute(array, name),
@@ -82,7 +90,10 @@ impl<'s> Compiler<'s> {
             (&Object::Complex(part, _), "real") | (&Object::Complex(_, part), "imag") => Some(Object::Number(part)),
             _ => None,
         };
-        found.map_or_else(|| self.fail(format!("{} has no attribute `{name}`", base.describe())), Ok)
+        let known = ARRAY_MEMBERS.split(' ').filter(|_| matches!(base, Object::Array(_)));
+        found.ok_or_else(|| {
+            self.builder.error(format!("{} has no attribute `{name}`", base.describe())).suggesting(name, known)
+        })
     }
 
     /// An attribute of `numpy.finfo(…)` or `numpy.iinfo(…)`.
@@ -118,7 +129,10 @@ impl<'s> Compiler<'s> {
             ("numpy", "array" | "asarray" | "arange" | "zeros" | "ones" | "empty", _) => {
                 Some(self.table(name, arguments)?)
             }
-            ("", "enumerate", [_] | [_, _]) => Some(self.bounded(Object::Iterator("enumerate", plain.into()))?),
+            ("", "enumerate", [_] | [_, _]) => {
+                self.check_no_keywords(path, &arguments);
+                Some(self.bounded(Object::Iterator("enumerate", plain.into()))?)
+            }
             ("" | "math", ..) if arguments.iter().any(|argument| !argument.0.is_empty()) => {
                 return self.fail(format!("`{path}` takes no keyword arguments in a kernel"));
             }
@@ -126,16 +140,17 @@ impl<'s> Compiler<'s> {
                 return self.fail(format!("Numba has no `numpy.{name}` for kernels: write `math.{name}`"));
             }
             ("", ..) => self.built_in_call(name, &plain)?,
-            ("math" | "numpy", ..) => {
-                self.maths(name, &plain)?.map(|result| self.on_host(module == "math", name, result))
-            }
+            ("math" | "numpy", ..) => self.maths(name, &plain)?.map(|result| {
+                self.check_maths(module, name);
+                self.on_host(module == "math", name, result)
+            }),
             _ => None,
         };
         let wrong = || match module {
-            "" => self.fail(format!("`{path}` cannot take these arguments")),
-            _ => self.fail(format!("the lab does not know `{path}`, or not with these arguments")),
+            "" => self.builder.error(format!("`{path}` cannot take these arguments")),
+            _ => self.builder.error(format!("the lab does not know `{path}`, or not with these arguments")),
         };
-        result.map_or_else(wrong, Ok)
+        result.ok_or_else(|| self.unknown_member(path).unwrap_or_else(wrong))
     }
 
     /// Where Python's result is an integer and Numba's on a GPU is not, makes it one for host code.
@@ -265,7 +280,13 @@ impl<'s> Compiler<'s> {
             "radians" => self.builder.binary(Binary::Multiply, value, real(PI / 180.0)),
             "gamma" => self.function("tgamma", value)?,
             "round" => self.function("rint", value)?,
-            _ => self.function(&name.strip_prefix("arc").map_or(name.into(), |rest| ["a", rest].concat()), value)?,
+            "arcsin" => self.function("asin", value)?,
+            "arccos" => self.function("acos", value)?,
+            "arctan" => self.function("atan", value)?,
+            "arcsinh" => self.function("asinh", value)?,
+            "arccosh" => self.function("acosh", value)?,
+            "arctanh" => self.function("atanh", value)?,
+            _ => self.function(name, value)?,
         })
     }
 

@@ -15,6 +15,7 @@ mod kernel;
 mod lexer;
 mod library;
 mod loops;
+mod modules;
 mod numbers;
 mod object;
 mod parser;

@@ -54,7 +54,7 @@ impl<'s> Compiler<'s> {
     pub fn signature(&self, result: Option<Scalar>, types: &[Object<'s>]) -> Result<Object<'s>> {
         let parameter = |object: &Object| match *object {
             Object::Type(ty, axes) => Ok((ty, axes)),
-            _ => self.fail(format!("a signature holds types, not {}", object.describe())),
+            _ => Err(self.mismatch(object, format!("a signature holds types, not {}", object.describe()))),
         };
         let parameters = types.iter().map(parameter).collect::<Result<_>>()?;
         Ok(Object::Signature(Rc::new(Signature { result, parameters })))
@@ -87,6 +87,8 @@ impl<'s> Compiler<'s> {
             Object::Library(path) if self.is_host && &**path == "int" => Some(I64),
             _ => None,
         };
-        ty.map_or_else(|| self.fail(format!("expected a type such as `float32`, found {}", object.describe())), Ok)
+        ty.ok_or_else(|| {
+            self.mismatch(object, format!("expected a type such as `float32`, found {}", object.describe()))
+        })
     }
 }

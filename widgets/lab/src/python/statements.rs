@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::compiler::Compiler;
 use super::joins::Edge;
 use super::object::{Closure, Object, Origin};
-use super::tree::{Action, Expression, Kind, Link, Statement};
-use crate::diagnostic::Result;
+use super::tree::{Action, Expression, Kind, Link, Statement, walk};
+use crate::diagnostic::{Diagnostic, Result, add_warning};
 use crate::report::FaultKind;
 use crate::syntax::counted;
 
@@ -98,9 +98,14 @@ impl<'s> Compiler<'s> {
             let skip = self.edge(otherwise)?;
             if known != Some(false) {
                 self.block(block)?;
+            } else {
+                self.pass_over(block)?;
             }
             match known {
-                Some(true) => break,
+                Some(true) => {
+                    blocks[index + 1..].iter().try_for_each(|block| self.pass_over(block))?;
+                    break;
+                }
                 Some(false) => self.builder.place(otherwise),
                 None if index + 1 == blocks.len() => edges.push(skip),
                 None => {
@@ -112,6 +117,19 @@ impl<'s> Compiler<'s> {
             }
         }
         self.join(edges)
+    }
+
+    /// Numba drops a branch that is never taken without looking up its names or types, but Python must still read it.
+    fn pass_over(&mut self, block: &'s [Statement<'s>]) -> Result<()> {
+        let mut steps = 0;
+        walk(block, &mut |statement| {
+            steps += 1;
+            if let Action::Unreadable { error, .. } = &statement.action {
+                let message = format!("this never runs, but the lab cannot read it: {}", error.message);
+                add_warning(&mut self.warnings, Diagnostic { message, ..error.clone() });
+            }
+        });
+        self.spend(steps)
     }
 
     pub fn assignment(&mut self, targets: &'s [Expression<'s>], value: &'s Expression<'s>) -> Result<()> {

@@ -23,7 +23,12 @@ impl<'s> Compiler<'s> {
             Named::Constructor(ty) => self.construct(ty, &arguments),
             Named::Function(index, name, owner) => {
                 let generics = if path.arguments.1 == path.segments.len() { &path.arguments.0[..] } else { &[] };
-                self.invoke(index, name, owner, generics, &arguments)
+                let result = self.invoke(index, name, owner, generics, &arguments)?;
+                if callee.span.line > 0 {
+                    self.check_module(index, path);
+                    self.check_call(index, name, &arguments, result.ty);
+                }
+                Ok(result)
             }
         }
     }

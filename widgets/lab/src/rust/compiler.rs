@@ -63,6 +63,7 @@ pub struct Compiler<'s> {
     pub calls: Vec<usize>,
     /// The array that each `shared_array!` has made.
     pub shared_arrays: Vec<(Span, Value)>,
+    pub warnings: Vec<Diagnostic>,
     work: u64,
 }
 
@@ -81,6 +82,7 @@ impl<'s> Compiler<'s> {
             exits: Vec::new(),
             calls: Vec::new(),
             shared_arrays: Vec::new(),
+            warnings: Vec::new(),
             work: 0,
         }
     }
@@ -138,6 +140,14 @@ impl<'s> Compiler<'s> {
             (scope, self.work) = (binding.before, self.work + 1);
         }
         self.global(scope, name).or_else(|| self.global(PRELUDE, name))
+    }
+
+    /// Every name that is in sight here, but for the prelude's private ones.
+    pub fn visible_names(&self) -> impl Iterator<Item = &'s str> {
+        let scopes =
+            std::iter::successors(Some(self.scope), |&scope| (scope > FILE).then(|| self.bindings[scope].before));
+        let globals = self.globals.iter().flat_map(|names| names.keys().copied());
+        scopes.map(|scope| self.bindings[scope].name).chain(globals).filter(|name| !name.starts_with("__"))
     }
 
     pub fn global(&self, root: Scope, name: &str) -> Option<Entity<'s>> {

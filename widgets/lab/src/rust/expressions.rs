@@ -146,7 +146,10 @@ impl<'s> Compiler<'s> {
                 Some(index) => {
                     parts[index] = Some(Operand::new(fields[index].ty, self.coerce(&value, fields[index].ty)?))
                 }
-                None => return self.fail(format!("`{}` has no field `{name}`", self.spell(ty))),
+                None => {
+                    let error = self.builder.error(format!("`{}` has no field `{name}`", self.spell(ty)));
+                    return Err(error.suggesting(name, fields.iter().map(|field| field.name)));
+                }
             }
         }
         self.builder.span = span;

@@ -48,7 +48,9 @@ pub fn compile(source: &str, wanted: Option<&str>, arguments: &[Argument]) -> Re
         Definition::Function(function) if function.is_unsafe => compiler.kernel(function, item.names[0]),
         _ => compiler.fail("a kernel must be an `unsafe fn`, as `#[kernel]` demands"),
     }?;
-    compiler.builder.finish(item.names[0], item.span)
+    let mut program = compiler.builder.finish(item.names[0], item.span)?;
+    program.warnings = compiler.warnings;
+    Ok(program)
 }
 
 impl<'s> Compiler<'s> {

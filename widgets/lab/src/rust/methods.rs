@@ -49,7 +49,11 @@ impl<'s> Compiler<'s> {
         let (index, owner, own) = self.receiver(operand, name.name(), root)?;
         let arguments: Vec<_> = [own].into_iter().chain(self.values(arguments)?).collect();
         self.point_at(receiver.span);
-        self.invoke(index, name.name(), Some(owner), &name.arguments.0, &arguments)
+        let result = self.invoke(index, name.name(), Some(owner), &name.arguments.0, &arguments)?;
+        if receiver.span.line > 0 {
+            self.check_call(index, name.name(), &arguments, result.ty);
+        }
+        Ok(result)
     }
 
     /// Calls a method for which the source has no expression.
@@ -70,7 +74,9 @@ impl<'s> Compiler<'s> {
         }
         let found =
             self.member(operand.ty, name)?.map(|index| Result::Ok((index, self.definition(index)?))).transpose()?;
-        let Some((index, Definition::Function(function))) = found else { return self.no_method(given, name) };
+        let Some((index, Definition::Function(function))) = found else {
+            return self.no_method(given, operand.ty, name);
+        };
         let own = match function.parameters.first().filter(|_| function.has_self()).map(|own| &own.1.form) {
             Some(&Form::Pointer(access, _)) => {
                 if access.is_mutable && !is_mutable {
@@ -79,12 +85,18 @@ impl<'s> Compiler<'s> {
                 self.borrow(&operand, access)?
             }
             Some(_) => self.loaded(&operand)?,
-            None => return self.no_method(given, name),
+            None => return self.no_method(given, operand.ty, name),
         };
         Ok((index, operand.ty, own))
     }
 
-    fn no_method<T>(&self, ty: Type, name: &str) -> Result<T> {
+    /// The names of a type's methods and constants.
+    pub fn member_names(&self, ty: Type) -> impl Iterator<Item = &'s str> {
+        self.members.keys().copied().filter(move |name| !name.starts_with("__") && self.find_member(ty, name).is_some())
+    }
+
+    /// `searched` is what is left of the receiver's type without its references.
+    fn no_method<T>(&self, ty: Type, searched: Type, name: &str) -> Result<T> {
         let hint = match (self.head(ty), name) {
             (Head::Unknown(Bound::Any), _) => {
                 return self.fail(format!("the type must be known to call `{name}`: write it out"));
@@ -95,7 +107,8 @@ impl<'s> Compiler<'s> {
             _ if self.name_of(ty) == "MaybeUninit" => ": read it with `.assume_init()` first",
             _ => "",
         };
-        self.fail(format!("the lab knows no method `{name}` for `{}`{hint}", self.spell(ty)))
+        let error = self.builder.error(format!("the lab knows no method `{name}` for `{}`{hint}", self.spell(ty)));
+        Err(error.suggesting(name, self.member_names(searched).filter(|_| hint.is_empty())))
     }
 
     /// What `for` goes through.

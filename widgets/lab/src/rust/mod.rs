@@ -4,6 +4,7 @@
 //! to learn the types that the source leaves out, and once for its code. What it uses of `core` and `cuda_std`
 //! is written in `prelude.txt`, in Rust, on top of a few `natives`.
 
+mod atomics;
 mod calls;
 mod compiler;
 mod control;
@@ -11,6 +12,7 @@ mod expressions;
 mod inference;
 mod kernel;
 mod layout;
+mod leniency;
 mod lexer;
 mod macros;
 mod methods;

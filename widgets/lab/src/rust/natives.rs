@@ -1,15 +1,13 @@
-//! The functions that the prelude declares with no body, and the atomic functions of `cuda_std`.
+//! The functions that the prelude declares with no body.
 
-use super::compiler::{Compiler, Entity, FILE, PRELUDE};
-use super::inference::{Head, Type};
-use super::ordering::{Ordering, scope_named};
+use super::atomics;
+use super::compiler::Compiler;
+use super::inference::Type;
+use super::ordering::{Ordering, fence_named};
 use super::places::{Operand, Place};
-use super::tree::Access;
-use super::types::number_named;
 use crate::diagnostic::Result;
-use crate::ir::Scalar::{I32, U64};
+use crate::ir::Scalar::U64;
 use crate::ir::{Atomic, Binary, Collective, Scope, Special, Unary, Value};
-use crate::syntax::{among, counted};
 
 fn unary(name: &str) -> Option<Unary> {
     Some(match name {
@@ -32,18 +30,15 @@ fn unary(name: &str) -> Option<Unary> {
 }
 
 fn binary(name: &str) -> Option<Binary> {
-    Some(match name.trim_start_matches("wrapping_") {
-        "add" => Binary::Add,
-        "sub" => Binary::Subtract,
-        "mul" => Binary::Multiply,
-        "div" => Binary::Divide,
-        "rem" => Binary::Remainder,
-        "and" => Binary::And,
-        "or" => Binary::Or,
-        "xor" => Binary::Xor,
+    Some(match name {
+        "wrapping_add" => Binary::Add,
+        "wrapping_sub" => Binary::Subtract,
+        "wrapping_mul" => Binary::Multiply,
+        "wrapping_div" => Binary::Divide,
+        "wrapping_rem" => Binary::Remainder,
         "min" => Binary::Min,
         "max" => Binary::Max,
-        "pow" | "powf" | "powi" => Binary::Power,
+        "pow" | "wrapping_pow" | "powf" | "powi" => Binary::Power,
         "atan2" => Binary::Atan2,
         "hypot" => Binary::Hypot,
         "copysign" => Binary::CopySign,
@@ -80,13 +75,15 @@ fn collective(name: &str) -> Option<Collective> {
     })
 }
 
-/// An operation by one of the words in its name.
-fn atomic(word: &str) -> Option<Atomic> {
-    Some(match word {
-        "swap" | "exch" | "store" => Atomic::Exchange,
-        // A load swaps zero for zero, so that it changes nothing and races with no other atomic.
-        "compare" | "cas" | "load" => Atomic::CompareExchange,
-        _ => Atomic::Combine(binary(word).filter(|_| among(word, "add sub and or xor min max"))?),
+fn reduction(name: &str) -> Option<Binary> {
+    Some(match name {
+        "__reduce_add" => Binary::Add,
+        "__reduce_min" => Binary::Min,
+        "__reduce_max" => Binary::Max,
+        "__reduce_and" => Binary::And,
+        "__reduce_or" => Binary::Or,
+        "__reduce_xor" => Binary::Xor,
+        _ => return None,
     })
 }
 
@@ -97,6 +94,12 @@ impl<'s> Compiler<'s> {
         for argument in arguments {
             values.extend(self.read(argument)?);
         }
+        if let Some(scope) = fence_named(name) {
+            if values.first().is_none_or(|&order| Ordering::of(order) != Ordering::RELAXED) {
+                self.builder.fence(scope);
+            }
+            return Ok(self.unit());
+        }
         let values = match (name, &values[..]) {
             ("__iterator", _) => return self.iterator(arguments[0].clone()),
             ("zeroed" | "default" | "null" | "null_mut" | "None", _) => Vec::new(),
@@ -104,12 +107,6 @@ impl<'s> Compiler<'s> {
             ("read_volatile", &[pointer]) => return self.read_volatile(pointer, result),
             ("write_volatile", [pointer, stored @ ..]) => {
                 self.write_volatile(*pointer, arguments[1].ty, stored)?;
-                Vec::new()
-            }
-            _ if name.ends_with("fence") => {
-                if values.first().is_none_or(|&order| Ordering::of(order) != Ordering::RELAXED) {
-                    self.builder.fence(scope_named(name));
-                }
                 Vec::new()
             }
             ("cast" | "cast_mut" | "cast_const" | "from_raw_parts" | "from_raw_parts_mut", _) => values,
@@ -177,92 +174,21 @@ impl<'s> Compiler<'s> {
             ("__select", &[condition, if_true, if_false]) => b.select(condition, if_true, if_false),
             ("mul_add", &[x, y, z]) => b.fused_multiply_add(x, y, z),
             (_, []) => return Ok(special(name).map(|special| b.special(special))),
-            _ => {
-                match (collective(name), name.rsplit('_').next().and_then(atomic), unary(name), binary(name), values) {
-                    (Some(kind), .., [mask, operands @ ..]) => b.collective(kind, *mask, operands),
-                    (_, Some(Atomic::Combine(op)), .., &[mask, value]) if name.starts_with("__reduce") => {
-                        b.collective(Collective::Reduce(op, value.ty), mask, &[value])
-                    }
-                    (.., Some(op), _, &[value]) => b.unary(op, value),
-                    (.., Some(op), &[x, y]) => {
-                        let y = b.convert(y, x.ty);
-                        b.binary(op, x, y)
-                    }
-                    (_, Some(op), .., [pointer, rest @ ..])
-                        if name.starts_with("__atomic") || name.starts_with("fetch") || name == "swap" =>
-                    {
-                        let count = if op == Atomic::CompareExchange { 2 } else { 1 };
-                        let (operands, orders) = rest.split_at(count.min(rest.len()));
-                        self.atomic(op, (Scope::Device, Ordering::of_atomic(orders)), *pointer, operands, result)?
-                    }
-                    _ => return self.fail(format!("`{name}` cannot work on this type")),
+            _ => match (collective(name), reduction(name), atomics::method(name), unary(name), binary(name), values) {
+                (Some(kind), .., [mask, operands @ ..]) => b.collective(kind, *mask, operands),
+                (_, Some(op), .., &[mask, value]) => b.collective(Collective::Reduce(op, value.ty), mask, &[value]),
+                (.., Some(op), _, &[value]) => b.unary(op, value),
+                (.., Some(op), &[x, y]) => {
+                    let y = b.convert(y, x.ty);
+                    b.binary(op, x, y)
                 }
-            }
+                (_, _, Some(op), .., [pointer, rest @ ..]) => {
+                    let count = if op == Atomic::CompareExchange { 2 } else { 1 };
+                    let (operands, orders) = rest.split_at(count.min(rest.len()));
+                    self.atomic(op, (Scope::Device, Ordering::of_atomic(orders)), *pointer, operands, result)?
+                }
+                _ => return self.fail(format!("`{name}` cannot work on this type")),
+            },
         }))
-    }
-
-    /// `operands` are the expected value, if there is one, and then the new one.
-    fn atomic(
-        &mut self,
-        op: Atomic,
-        (scope, order): (Scope, Ordering),
-        pointer: Value,
-        operands: &[Value],
-        ty: Type,
-    ) -> Result<Value> {
-        let Some(scalar) = self.head(ty).scalar() else { return self.fail("an atomic operation works on a number") };
-        let zero = Value::integer(scalar, 0);
-        let (expected, operand) = (*operands.first().unwrap_or(&zero), *operands.last().unwrap_or(&zero));
-        if order.releases {
-            self.builder.fence(scope);
-        }
-        let old = if scalar.is_float() && matches!(op, Atomic::Combine(Binary::And | Binary::Or | Binary::Xor)) {
-            let bits = self.builder.reinterpret(operand, if scalar.size() == 4 { I32 } else { U64 });
-            let old = self.builder.scoped_atomic(op, scope, pointer, bits, None);
-            self.builder.reinterpret(old, scalar)
-        } else {
-            self.builder.scoped_atomic(op, scope, pointer, operand, Some(expected))
-        };
-        if order.acquires {
-            self.builder.fence(scope);
-        }
-        Ok(old)
-    }
-
-    /// Calls a function such as `atomic_fetch_add_u32_device`, whose name gives its operation, type and scope. It
-    /// takes an `Ordering` unless its name gives that too.
-    pub fn atomic_function(&mut self, segments: &[&'s str], arguments: &[Operand]) -> Result<Option<Operand>> {
-        let name = self.expanded(segments).pop().unwrap_or("");
-        let words: Vec<_> = name.split('_').take(9).collect();
-        let ["atomic", .., ty, scope @ ("device" | "block" | "system")] = words[..] else { return Ok(None) };
-        let head = number_named(ty).or_else(|| number_named(&["u", ty].concat()));
-        let found = words.iter().find_map(|&word| Some((word, atomic(word)?))).zip(head);
-        let Some(((word, op), head)) = found.filter(|_| !matches!(self.global(FILE, name), Some(Entity::Item(_))))
-        else {
-            return Ok(None);
-        };
-        let has_ordering = !words.iter().any(|word| among(word, "relaxed acquire release acqrel volatile"));
-        let operands = if word == "load" { 0 } else { 1 + usize::from(op == Atomic::CompareExchange) };
-        let wanted = 1 + operands + usize::from(has_ordering);
-        if arguments.len() != wanted {
-            return self.fail(format!(
-                "`{name}` takes {}, but is given {}",
-                counted(wanted, "argument"),
-                arguments.len()
-            ));
-        }
-        let (ty, mut arguments) = (self.plain(head), arguments.to_vec());
-        let mut order = Ordering::named(&words);
-        if has_ordering {
-            let ordering = self.within(PRELUDE, |c| c.type_at(&["Ordering"], &[]))?;
-            let given = arguments.remove(if operands == 2 { 3 } else { 1 });
-            self.expect(ordering, given.ty)?;
-            order = Ordering::of_atomic(&self.read(&given)?);
-        }
-        let pointer = self.make(Head::Pointer(Access { is_raw: true, is_mutable: word != "load" }), &[ty]);
-        let pointer = self.coerce(&arguments[0], pointer)?[0];
-        let operands = arguments[1..].iter().map(|it| self.coerce_to(it, head)).collect::<Result<Vec<_>>>()?;
-        let old = self.atomic(op, (scope_named(scope), order), pointer, &operands, ty)?;
-        Ok(Some(if word == "store" { self.unit() } else { Operand::new(ty, vec![old]) }))
     }
 }

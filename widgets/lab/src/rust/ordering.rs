@@ -34,17 +34,18 @@ impl Ordering {
         }
     }
 
-    /// The one among the words of a function's name.
-    pub fn named(words: &[&str]) -> Self {
-        NAMES.iter().find(|entry| words.contains(&entry.0)).map_or(Self::RELAXED, |entry| entry.1)
+    /// The one that a function's name spells.
+    pub fn named(word: &str) -> Self {
+        NAMES.iter().find(|entry| entry.0 == word).map_or(Self::RELAXED, |entry| entry.1)
     }
 }
 
-/// The scope of a fence of the prelude, or the one that ends an atomic function's name.
-pub fn scope_named(name: &str) -> Scope {
+/// The scope of a fence of the prelude.
+pub fn fence_named(name: &str) -> Option<Scope> {
     match name {
-        "block" | "block_thread_fence" => Scope::Block,
-        "system" | "system_fence" | "system_thread_fence" | "fence" => Scope::System,
-        _ => Scope::Device,
+        "block_thread_fence" => Some(Scope::Block),
+        "grid_fence" | "device_fence" | "device_thread_fence" => Some(Scope::Device),
+        "system_fence" | "system_thread_fence" | "fence" => Some(Scope::System),
+        _ => None,
     }
 }

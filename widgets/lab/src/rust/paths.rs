@@ -4,6 +4,7 @@
 
 use std::f64::consts;
 
+use super::atomics;
 use super::compiler::{Compiler, Entity, FILE, PRELUDE};
 use super::inference::{Bound, Head, Type, USIZE};
 use super::places::{Operand, Place};
@@ -13,6 +14,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Scalar::{F32, I32, U32, U64};
 use crate::ir::{Space, Value};
 use crate::syntax::among;
+
+/// Parts of `cuda_std` and its neighbours that the lab does not have.
+const UNSUPPORTED_MODULES: &str = "alloc half f16 bf16 vek gpu_rand Vec Box String";
+const UNSUPPORTED_FUNCTIONS: &str = "breakpoint clock profiler_counter is_in_address_space \
+    convert_generic_to_specific_address_space convert_specific_address_space_to_generic membar_block membar_device \
+    membar_system fence_sc_block fence_sc_device fence_sc_system fence_acqrel_block fence_acqrel_device \
+    fence_acqrel_system";
 
 /// What a path in an expression names.
 pub enum Named<'s> {
@@ -117,8 +125,23 @@ impl<'s> Compiler<'s> {
                 Definition::Constant(..) | Definition::Static(..) => self.item_value(index, None).map(Named::Value),
                 _ => self.type_at(&path.segments, &path.arguments.0).map(Named::Constructor),
             },
-            _ => self.fail(format!("cannot find `{}` in this scope{}", path.segments.join("::"), value_hint(name))),
+            _ => Err(self.not_found(&path.segments.join("::"), &segments)),
         }
+    }
+
+    /// `segments` are those of the path as `use` expands it.
+    fn not_found(&self, written: &str, segments: &[&str]) -> Diagnostic {
+        let name = segments[segments.len() - 1];
+        let is_counter = name.starts_with("atomic_fetch_inc_") || name.starts_with("atomic_fetch_dec_");
+        let is_outside = segments[..segments.len() - 1].iter().any(|module| among(module, UNSUPPORTED_MODULES));
+        if is_counter || is_outside || among(name, UNSUPPORTED_FUNCTIONS) {
+            return self.builder.error(format!("the lab does not support `{written}`"));
+        }
+        let hint = value_hint(name);
+        let error = self.builder.error(format!("cannot find `{written}` in this scope{hint}"));
+        let atomics = if name.starts_with("atomic") { atomics::names() } else { Vec::new() };
+        let known = atomics.iter().map(String::as_str).chain(self.visible_names().map(|name| name as &str));
+        error.suggesting(name, known.filter(|_| hint.is_empty()))
     }
 
     /// A constant generic parameter, or `Self` as a tuple struct.
@@ -146,7 +169,17 @@ impl<'s> Compiler<'s> {
                 Ok(Named::Function(index, name, Some(owner)))
             }
             Some(index) => self.item_value(index, Some(owner)).map(Named::Value),
-            None => self.fail(format!("the lab knows no `{name}` for `{}`", self.spell(owner))),
+            None => {
+                let error = self.builder.error(format!("the lab knows no `{name}` for `{}`", self.spell(owner)));
+                let variants = match self.head(owner) {
+                    Head::Item(index) => match self.definition(index)? {
+                        Definition::Enum(variants) => &variants[..],
+                        _ => &[],
+                    },
+                    _ => &[],
+                };
+                Err(error.suggesting(name, self.member_names(owner).chain(variants.iter().map(|variant| variant.0))))
+            }
         }
     }
 

@@ -221,7 +221,8 @@ impl<'s> Compiler<'s> {
             _ if self.members.contains_key(name) => format!(": for the method, write `{name}()`"),
             _ => String::new(),
         };
-        self.fail(format!("no field `{name}` on type `{}`{hint}", self.spell(whole.ty)))
+        let error = self.builder.error(format!("no field `{name}` on type `{}`{hint}", self.spell(whole.ty)));
+        Err(error.suggesting(name, fields.iter().map(|field| field.name).filter(|_| hint.is_empty())))
     }
 
     /// The value of an operand as another type, by the conversions that Rust makes unasked.

@@ -75,8 +75,12 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn type_at(&mut self, segments: &[&'s str], arguments: &'s [Written<'s>]) -> Result<Type> {
-        let unknown = |c: &Self| c.fail(format!("cannot find type `{}`{}", segments.join("::"), type_hint(segments)));
-        self.find_type(segments, arguments)?.map_or_else(|| unknown(self), Ok)
+        self.find_type(segments, arguments)?.ok_or_else(|| {
+            let hint = type_hint(segments);
+            let known = NUMBERS.iter().map(|number| number.0).chain(self.visible_names()).filter(|_| hint.is_empty());
+            let error = self.builder.error(format!("cannot find type `{}`{hint}", segments.join("::")));
+            error.suggesting(segments.last().unwrap_or(&""), known)
+        })
     }
 
     /// The type that a path names, if it names one.

@@ -15,6 +15,7 @@ mod properties;
 mod puzzles;
 mod python;
 mod reference;
+mod refusals;
 mod reports;
 mod rust;
 mod synchronisation;

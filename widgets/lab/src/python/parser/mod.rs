@@ -19,25 +19,32 @@ pub fn parse(source: &str) -> Result<Vec<Statement<'_>>> {
     for token in cursor.tokens.iter().filter(|token| token.class == Class::Word) {
         lines.entry(token.text).or_default().push(token.span.line);
     }
+    find_first_uses(&mut module, &lines);
+    Ok(module)
+}
+
+/// Sets `first_use` for every function in a block, given the lines on which each word stands.
+fn find_first_uses(block: &mut [Statement], lines: &BTreeMap<&str, Vec<u32>>) {
     let next_use =
-        |name, from| lines.get(name).and_then(|all| all.get(all.partition_point(|&line| line < from)).copied());
+        |name: &str, from| lines.get(name).and_then(|all| all.get(all.partition_point(|&line| line < from)).copied());
     let mut aliases = BTreeMap::new();
-    for statement in &module {
+    for statement in &*block {
         if let Action::Assign(targets, _) = &statement.action
             && let Kind::Name(name) = targets[0].kind
         {
             aliases.insert(statement.span.line, name);
         }
     }
-    for statement in &mut module {
+    for statement in block {
+        statement.blocks.iter_mut().for_each(|inner| find_first_uses(inner, lines));
         if let Action::Define(function) = &mut statement.action {
+            find_first_uses(&mut function.body, lines);
             let first = function.first_use.and_then(|end| next_use(function.name, end));
             // In `kernel = make(32)`, nothing is compiled until `kernel` is used.
             function.first_use =
                 first.and_then(|line| aliases.get(&line).map_or(first, |name| next_use(name, line + 1)));
         }
     }
-    Ok(module)
 }
 
 /// Up to the end of the block.
