@@ -68,6 +68,8 @@ pub const PROGRAM_STEPS: u32 = 200_000_000;
 pub const HOST_STEPS: u64 = 1_000_000_000;
 /// Launches in a whole program, and nodes in a graph.
 pub const LAUNCHES: u64 = 20_000;
+/// Source lines with counters, in all the launches of a whole program together.
+pub const REPORTED_LINES: usize = 100_000;
 /// Bytes that a whole program may print to each of its outputs.
 pub const PROGRAM_OUTPUT_BYTES: usize = 4 << 20;
 /// Streams that are alive at once.

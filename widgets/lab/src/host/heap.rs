@@ -67,16 +67,17 @@ impl Host<'_> {
         Ok(pointer)
     }
 
-    /// The variable that will hold the running service's result, or nothing.
-    pub(super) fn result_name(&self) -> Rc<str> {
-        let name = self.frames.last().and_then(|frame| {
+    /// Allocates, under the name of the variable that will hold the running service's result if there is one.
+    pub(super) fn allocate_result(&mut self, allocator: Allocator, bytes: u64) -> Flow<u64> {
+        let variable = self.frames.last().and_then(|frame| {
             let body = &self.program.functions[frame.function];
+            self.budget.host_steps += body.variables.len() as u64 / 4;
             let instruction = Some(&body.code[frame.at]).filter(|instruction| instruction.span.line > 0)?;
             let output = Location::Register(instruction.writes().find(|&output| output != 0)?);
             let is_set_here = |range: &std::ops::Range<u32>| range.contains(&(frame.at as u32 + 1));
             body.variables.iter().find(|it| it.location == output && it.ty == Scalar::U64 && is_set_here(&it.range))
         });
-        name.map_or("", |variable| &variable.name).into()
+        self.allocate(allocator, bytes, variable.map_or("", |variable| &variable.name).into())
     }
 
     /// Whether `allocator`'s partner may free a pointer. If not, it gives the words that say why.
@@ -127,7 +128,7 @@ impl Host<'_> {
         if old != 0 {
             self.check_free(Allocator::Malloc, old).map_err(|message| self.crash(message))?;
         }
-        let new = self.allocate(Allocator::Malloc, bytes, self.result_name())?;
+        let new = self.allocate_result(Allocator::Malloc, bytes)?;
         if let Some(length) = self.device.allocation(old).map(|it| it.length).filter(|_| new != 0) {
             self.copy(new, old, length.min(bytes))?;
             self.release(old);

@@ -276,6 +276,10 @@ impl<'s> Compiler<'s> {
         let name = closure.function.parameters[index].0;
         let declared = closure.signature.as_ref().and_then(|signature| signature.parameters.get(index).copied());
         let (ty, axes) = match self.builder.argument(name) {
+            Some(input) if *input == Input::NULL => {
+                return self
+                    .fail(format!("Python has no null pointer: give `{name}` an array, such as {name}=zeros:1"));
+            }
             Some(Input::Buffer { shape, element, .. }) => (element.unwrap_or(Scalar::F32), shape.len()),
             Some(&Input::Integer(whole)) => (if whole > i64::MAX.into() { Scalar::U64 } else { Scalar::I64 }, 0),
             Some(Input::Real(_)) => (Scalar::F64, 0),

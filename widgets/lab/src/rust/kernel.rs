@@ -82,6 +82,7 @@ impl<'s> Compiler<'s> {
                     return self.fail(format!("`{name}` points to something that holds no numbers"));
                 }
                 let count = match self.builder.argument(name) {
+                    Some(input) if *input == Input::NULL => 0,
                     Some(Input::Buffer { shape, .. }) => shape.iter().copied().fold(1, u64::saturating_mul),
                     _ => 0,
                 };

@@ -1,8 +1,8 @@
 //! How kernels are chosen and arguments reach them.
 
-use warpbook_lab::{Argument, Language, Launch, Scalar};
+use warpbook_lab::{Argument, Language, Launch, Options, Scalar};
 
-use crate::{cuda, try_cuda, values};
+use crate::{cuda, run_with, try_cuda, values};
 
 #[test]
 fn buffers_take_their_parameters_types() {
@@ -102,4 +102,9 @@ fn a_buffer_may_be_null() {
     assert_eq!(values(&cuda(source, "1 1 out=zeros:1 bias=null n=7"), "out"), [7.0]);
     assert!(try_cuda(source, "1 1 out=null bias=null n=7").unwrap().faults[0].message.contains("null"));
     assert!(try_cuda(source, "1 1 out=null bias=null n=null").unwrap_err().message.contains("needs a number"));
+    let run = |language, source| run_with(language, source, "1 1 a=null out=ones:1", &Options::default());
+    let rust = run(Language::Rust, "#[kernel] pub unsafe fn k(a: &[f32], out: *mut f32) { *out = a.len() as f32; }");
+    assert_eq!(values(&rust.unwrap(), "out"), [0.0]);
+    let python = run(Language::Python, "from numba import cuda\n@cuda.jit\ndef k(a, out):\n    pass\n");
+    assert!(python.unwrap_err().message.contains("no null pointer"));
 }

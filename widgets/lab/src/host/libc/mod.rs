@@ -31,11 +31,11 @@ impl Host<'_> {
         let [a, b, c, d, ..] = arguments;
         let new = if b == 0 { Allocator::New } else { Allocator::NewArray };
         Ok(match service {
-            Service::Malloc => self.allocate(Allocator::Malloc, a, self.result_name())?,
-            Service::Calloc => self.allocate(Allocator::Malloc, a.saturating_mul(b), self.result_name())?,
+            Service::Malloc => self.allocate_result(Allocator::Malloc, a)?,
+            Service::Calloc => self.allocate_result(Allocator::Malloc, a.saturating_mul(b))?,
             Service::Realloc => self.reallocate(a, b)?,
             Service::Free => self.free(Allocator::Malloc, a).map(|()| 0)?,
-            Service::New => match self.allocate(new, a, self.result_name())? {
+            Service::New => match self.allocate_result(new, a)? {
                 0 => return Err(self.crash(format!("`new` is asked for {} bytes: check the count", a as i64))),
                 pointer => pointer,
             },

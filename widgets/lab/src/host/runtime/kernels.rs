@@ -152,6 +152,11 @@ impl Host<'_> {
         self.budget.warp_steps += steps;
         self.pass_time(LAUNCH_NANOSECONDS + steps / WARP_STEPS_PER_NANOSECOND);
         self.keep_kernel_output(&mut report.output);
+        self.runtime.reported_lines = self.runtime.reported_lines.saturating_add(report.lines.len());
+        if self.runtime.reported_lines > limits::REPORTED_LINES {
+            report.lines = Vec::new();
+            self.note("the report is full, so later launches have their totals but no counters by line");
+        }
         let (faults, file) = (report.faults.clone(), self.program.header(span).map(String::from));
         self.report.launches.push(LaunchReport { span, file, grid, block, report });
 

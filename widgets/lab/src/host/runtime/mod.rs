@@ -39,6 +39,8 @@ pub struct Runtime {
     may_race: bool,
     /// What kernels have printed since the host last waited for the GPU.
     kernel_output: String,
+    /// The source lines in all launches' reports together.
+    reported_lines: usize,
 }
 
 impl Runtime {
