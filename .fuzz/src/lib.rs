@@ -1,6 +1,8 @@
 //! What every fuzz target does with its text. A panic, a hang or a stack overflow is a failure.
 
-use warpbook_lab::{Argument, Fill, Input, Language, Launch, Options, Parameter, WarpId};
+use warpbook_lab::{
+    Argument, Fill, Header, Headers, Input, Language, Launch, Options, Parameter, ProgramOptions, Source, WarpId,
+};
 
 /// Colours the text, and compiles and runs one of its kernels with arguments that suit it.
 pub fn exercise(language: Language, text: &str) {
@@ -23,4 +25,27 @@ pub fn exercise(language: Language, text: &str) {
 fn argument(Parameter { name, is_buffer, .. }: Parameter) -> Argument {
     let buffer = Input::Buffer { shape: vec![2048], element: None, fill: Fill::Iota };
     Argument { input: if is_buffer.unwrap_or(name.len() > 1) { buffer } else { Input::Integer(24) }, name }
+}
+
+/// The parts of a text. Every name finds one of them, the main file included, so includes may go round in circles.
+struct Parts<'a>(Vec<&'a str>);
+
+impl Headers for Parts<'_> {
+    fn find(&self, name: &str, _: &str, is_quoted: bool) -> Option<Header> {
+        let part = name.len() % self.0.len();
+        is_quoted.then(|| Header { path: format!("{part}.h"), text: self.0[part].into() })
+    }
+}
+
+/// Compiles and runs the first part of a text as a whole program, with the rest as its headers.
+pub fn run_program(text: &str) {
+    let parts = Parts(text.split('\x0c').collect());
+    let mut source = Source::new(parts.0[0]);
+    source.headers = Some(&parts);
+    let mut options = ProgramOptions::default();
+    (options.max_steps, options.max_host_steps) = (10_000, 100_000);
+    if let Ok(report) = warpbook_lab::run_program(&source, &options, &mut ()) {
+        assert!(report.status.is_some() || !report.faults.is_empty());
+        assert!(report.to_json().ends_with('}'));
+    }
 }
