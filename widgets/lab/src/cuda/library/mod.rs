@@ -65,6 +65,7 @@ const HEADERS: &[Header] = headers![
     "runtime_errors.h",
     "runtime_functions.h",
     "runtime_graphs.h",
+    "runtime_textures.h",
     "sorting.h",
     "sstream.h",
     "string.h",
