@@ -121,9 +121,9 @@ class ostream : public ios_base {
   ostream& operator<<(const char* text) { return text ? padded(text, strlen(text)) : (setstate(badbit), *this); }
   ostream& operator<<(const unsigned char* text) { return *this << (const char*)text; }
   ostream& operator<<(const string& text) { return padded(text.c_str(), text.size()); }
-  ostream& operator<<(const void* pointer) { return *this << (pointer ? __lab_formatted("%p", pointer) : string("0")); }
   ostream& operator<<(ostream& (*manipulator)(ostream&)) { return manipulator(*this); }
   ostream& operator<<(ios_base& (*manipulator)(ios_base&)) { return manipulator(*this), *this; }
+  ostream& operator<<(const void* pointer) { return *this << (pointer ? __lab_formatted("%p", pointer) : string("0")); }
 };
 ostream cout(1);
 ostream cerr(2);
