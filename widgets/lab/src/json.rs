@@ -159,24 +159,29 @@ fn fault(out: &mut String, fault: &Fault) {
 
 fn numbers(sink: &mut dyn io::Write, buffer: &Buffer) -> io::Result<()> {
     let mut chunk = String::with_capacity(CHUNK + 64);
-    for (ty, bits) in buffer.scalars() {
+    for element in buffer.bytes.chunks_exact(buffer.element.size.max(1) as usize) {
         if chunk.len() > CHUNK {
             sink.write_all(chunk.as_bytes())?;
             chunk.clear();
         }
-        number(&mut chunk, ty, bits);
-        chunk.push(',');
+        for &(offset, ty) in &buffer.element.fields {
+            number(&mut chunk, ty, ty.read(&element[offset as usize..]));
+            chunk.push(',');
+        }
     }
     chunk.pop();
     sink.write_all(chunk.as_bytes())
 }
 
+#[inline]
 fn number(out: &mut String, ty: Scalar, bits: u64) {
-    let is_text = ty.is_float() && !ty.to_f64(bits).is_finite();
-    let quote = if is_text { "\"" } else { "" };
-    out.push_str(quote);
+    let start = out.len();
     ty.format(bits, out);
-    out.push_str(quote);
+    // Only `inf` and `nan` end in a letter, and JSON can hold those only as strings.
+    if out.as_bytes().last().is_some_and(u8::is_ascii_alphabetic) {
+        out.insert(start, '"');
+        out.push('"');
+    }
 }
 
 fn string(out: &mut String, text: &str) {

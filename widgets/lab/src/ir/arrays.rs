@@ -52,7 +52,6 @@ impl Builder<'_> {
             _ if shape.iter().any(|&length| length > 1) => align.max(16).into(),
             _ => align.max(1).into(),
         };
-        let mut view = self.add_array(name, space, element, shape.to_vec(), align);
         let (most, what) = match space {
             Space::Global | Space::Managed => (limits::GLOBAL_BYTES, "global memory"),
             Space::Shared => (limits::STATIC_SHARED_BYTES, "static shared memory"),
@@ -61,14 +60,16 @@ impl Builder<'_> {
             Space::Local => (limits::LOCAL_BYTES, "arrays and structs in each thread"),
             Space::Host => (limits::HOST_STATIC_BYTES, "global and static variables"),
         };
-        let top = *self.top(space);
+        let bytes = shape.iter().copied().fold(element.size.into(), u64::saturating_mul);
+        let top = self.next_start(space, align).saturating_add(bytes);
         if top > most {
             let who = if self.is_host() || space == Space::Host { "program" } else { "kernel" };
             return Err(self.error(format!("with `{name}` the {who} has {top} bytes of {what}; the limit is {most}")));
         }
-        if self.program.arrays.len() > limits::ARRAYS {
+        if self.program.arrays.len() >= limits::ARRAYS {
             return Err(self.error(format!("with `{name}` the code has more than {} arrays", limits::ARRAYS)));
         }
+        let mut view = self.add_array(name, space, element, shape.to_vec(), align);
         self.draft.body.local_bytes = self.draft.body.local_bytes.max(self.draft.local_top);
         if space == Space::Local && self.is_host() {
             view.pointer = self.produce(Op::LocalAddress(self.program.arrays.len() as u32 - 1), U64, &[]);
@@ -158,8 +159,12 @@ impl Builder<'_> {
         }
     }
 
+    fn next_start(&mut self, space: Space, align: u64) -> u64 {
+        self.top(space).checked_next_multiple_of(align).unwrap_or(u64::MAX)
+    }
+
     fn add_array(&mut self, name: &str, space: Space, element: Element, shape: Vec<u64>, align: u64) -> View {
-        let start = self.top(space).checked_next_multiple_of(align).unwrap_or(u64::MAX);
+        let start = self.next_start(space, align);
         let view = View {
             name: name.into(),
             pointer: Value::from_bits(U64, pointer(self.program.arrays.len(), start)),

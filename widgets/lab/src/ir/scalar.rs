@@ -153,17 +153,25 @@ impl Scalar {
     }
 
     /// Appends the shortest text that gives the value back.
+    #[inline]
     pub(crate) fn format(self, bits: u64, out: &mut String) {
-        let (value, mut buffer) = (self.to_f64(bits), zmij::Buffer::new());
+        let single = f32::from_bits(bits as u32);
+        // From 2 to the 24th on, the shortest digits of a `float` would be padded with zeros that it does not hold.
+        if self == F32 && (single == 0.0 || (1e-5..16_777_216.0).contains(&f64::from(single).abs())) {
+            return out.push_str(zmij::Buffer::new().format_finite(single));
+        }
+        self.format_any(bits, out);
+    }
+
+    fn format_any(self, bits: u64, out: &mut String) {
+        let value = self.to_f64(bits);
         let is_plain = value == 0.0 || (1e-5..1e15).contains(&value.abs());
         let _ = match self {
             U64 => write!(out, "{bits}"),
             _ if !self.is_float() => write!(out, "{}", bits as i64),
             _ if value.is_nan() => out.write_str("nan"),
-            // From 2 to the 24th on, the shortest digits of a `float` would be padded with zeros that it does not hold.
-            F32 if is_plain && value.abs() < 16_777_216.0 => out.write_str(buffer.format_finite(value as f32)),
-            _ if is_plain => out.write_str(buffer.format_finite(value)),
-            F32 => write!(out, "{:e}", value as f32),
+            F32 if !is_plain => write!(out, "{:e}", value as f32),
+            _ if is_plain => out.write_str(zmij::Buffer::new().format_finite(value)),
             _ => write!(out, "{value:e}"),
         };
     }

@@ -183,6 +183,15 @@ fn an_initialiser_becomes_contents_or_else_stays_as_code() {
 }
 
 #[test]
+fn an_array_that_is_refused_takes_no_room() {
+    let program = kernel(|b, _, _| {
+        assert!(b.array("huge", Space::Local, I32.into(), &[u64::MAX], 4).is_err());
+        b.array("small", Space::Local, I32.into(), &[2], 4).unwrap();
+    });
+    assert_eq!((program.arrays.len(), program.kernels[0].local_bytes), (2, 8));
+}
+
+#[test]
 fn the_validator_names_what_is_broken() {
     let right = kernel(|b, _, out| {
         let value = b.load(out, I32);
@@ -203,5 +212,17 @@ fn the_validator_names_what_is_broken() {
         damage(&mut program.kernels[0]);
         let problem = validate(&program).unwrap_err();
         assert!(problem.contains(wanted), "{problem}");
+    }
+}
+
+#[test]
+fn a_printed_float_gives_its_value_back_with_an_exponent_only_at_the_extremes() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    for ty in [Scalar::F16, Scalar::F32, Scalar::F64].repeat(2000) {
+        let (bits, mut text) = (ty.encode((rng.f64() - 0.5) * 10_f64.powi(rng.i32(-8..18))), String::new());
+        ty.format(bits, &mut text);
+        let size = ty.to_f64(bits).abs();
+        assert_eq!(ty.encode(text.parse().unwrap()), bits, "{text}");
+        assert_eq!(text.contains('e'), size.is_normal() && !(1e-5..1e15).contains(&size), "{text}");
     }
 }

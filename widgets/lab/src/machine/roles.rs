@@ -54,8 +54,12 @@ impl Roles {
         let has_swap = code.iter().any(|it| matches!(it.op, Op::Atomic(Atomic::CompareExchange, ..)));
         let (mut roles, mut polls, mut may_wait) = (vec![Role::Plain; code.len()], vec![false; code.len()], false);
         for (at, instruction) in code.iter().enumerate() {
+            // No other thread can see a local, volatile or not.
+            if tracer.local_array(instruction.inputs[0]).is_some() {
+                continue;
+            }
             let is_traced = match instruction.op {
-                Op::Load(_) => has_swap && tracer.local_array(instruction.inputs[0]).is_none(),
+                Op::Load(_) => has_swap,
                 op => matches!(op, Op::VolatileLoad(_) | Op::Atomic(..)),
             };
             let uses = if is_traced { tracer.trace(at) } else { Uses::default() };

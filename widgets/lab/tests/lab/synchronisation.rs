@@ -161,6 +161,8 @@ fn a_deadlock_says_who_waits_for_what() {
 fn a_loop_that_gives_up_is_no_deadlock() {
     let body = "int tries = 0; while (*(volatile int*)flag == 0 && ++tries < 500) {} atomicMax(out, tries);";
     needs_each_fence("2 40", body, 500.0);
+    let delay = run("1 32", "volatile int own[1]; for (own[0] = 0; own[0] < t; own[0] = own[0] + 1) {} data[t] = t;");
+    assert_eq!((delay.faults, delay.totals.global_store_requests), (vec![], 1));
 }
 
 fn run_in(language: Language, source: &str, launch: &str) -> Report {
