@@ -256,16 +256,6 @@ impl<'a> Builder<'a> {
         self.draft.body.variables.truncate(mark.variables);
     }
 
-    /// Whether the code written since the mark changes memory or an older variable.
-    pub fn has_effects(&self, mark: Mark) -> bool {
-        let stores = |op| {
-            matches!(op, Op::Store(_) | Op::VolatileStore(_) | Op::Copy(_) | Op::Atomic(..) | Op::PairedAtomic(..))
-                || matches!(op, Op::Call | Op::Service(_))
-        };
-        let is_older = |register| (1..mark.registers).contains(&register);
-        self.draft.body.code[mark.code..].iter().any(|it| stores(it.op) || it.writes().any(is_older))
-    }
-
     pub(super) fn text(&mut self, text: &str) -> u32 {
         self.program.texts.push(text.chars().take(200).collect());
         self.program.texts.len() as u32 - 1

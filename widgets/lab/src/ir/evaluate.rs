@@ -53,13 +53,6 @@ impl Builder<'_> {
         true
     }
 
-    /// Runs the code since the mark, and gives the bytes that it leaves in a local array. The code stays.
-    pub fn local_contents(&mut self, mark: Mark, pointer: Value, size: u32) -> Option<Vec<u8>> {
-        let run = self.run_since(mark, false)?;
-        let pointer = self.value_in(&run, pointer).filter(|&pointer| self.is_own_local(mark, pointer))?;
-        self.read_bytes(&run, pointer, size)
-    }
-
     fn run_since(&mut self, mark: Mark, sets_contents: bool) -> Option<Evaluation> {
         let mut run = Evaluation { mark, sets_contents, registers: BTreeMap::new(), arrays: BTreeMap::new() };
         let mut next = mark.code;

@@ -156,7 +156,6 @@ fn constants_may_be_worked_out_in_local_and_read_only_arrays() {
         let mark = b.mark();
         let own = b.array("own", Space::Local, U8.into(), &[4], 1).unwrap().pointer;
         b.copy(own, table, 3, 1).unwrap();
-        assert_eq!(b.local_contents(mark, own, 4), Some(b"hi\0\xff".to_vec()));
         assert_eq!(b.evaluate(mark, own), None, "the array would be gone");
         let loaded = b.load(own, U8);
         assert_eq!(b.evaluate(mark, loaded).and_then(Value::constant), Some(b'h'.into()));

@@ -57,6 +57,7 @@ const HEADERS: &[Header] = headers![
     "maths.h",
     "memory.h",
     "numeric.h",
+    "nvtx.h",
     "other_vectors.h",
     "pairs.h",
     "random.h",

@@ -105,5 +105,5 @@ fn conversion(chars: &mut Peekable<Chars>) -> Format {
     }
     format.width = count(chars);
     format.precision = chars.next_if_eq(&'.').map(|_| count(chars));
-    Format { style: chars.find(|c| !"lhzjt".contains(*c)), ..format }
+    Format { style: chars.find(|c| !"lLhzjt".contains(*c)), ..format }
 }

@@ -1,5 +1,6 @@
 //! Local variables and parameters, and where each lives: as a constant, in a register, or in memory.
 
+use super::inline::Exit;
 use super::lifetime::Cleanup;
 use super::{Category, Operand, Place, Side};
 use crate::cuda::compiler::{Compiler, address_of};
@@ -256,6 +257,10 @@ impl<'t> Compiler<'t> {
     /// A parameter, from an argument that has been passed to it.
     pub(super) fn parameter(&mut self, name: &str, node: usize, ty: Type, argument: Operand) -> Result<Operand> {
         match (ty.kind, argument.place) {
+            // The host destroys what it passes to a kernel.
+            (Kind::Record(_), _) if matches!(self.code.frame.exit, Exit::EndThread) => {
+                Ok(argument.with_type(ty).named())
+            }
             (Kind::Record(_), _) => self.own(argument).map(|()| argument.with_type(ty).named()),
             // A constant stays one, unless the function changes it.
             (_, Place::Value(value)) if value.constant().is_some() && !ty.is_reference() && !self.changes(node) => {

@@ -25,11 +25,25 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("cuRAND", "curand*"),
     ("cuBLAS", "cublas* CUBLAS_*"),
     ("cuDNN, cuFFT, cuSPARSE, cuSOLVER and NCCL", "cudnn* cufft* cusparse* cusolver* nccl*"),
+    ("NVML", "nvml*"),
+    (
+        "complex numbers",
+        "cuComplex cuFloatComplex cuDoubleComplex make_cuComplex make_cuFloatComplex make_cuDoubleComplex",
+    ),
+    (
+        "CUDA's driver interface",
+        "cuInit cuCtx* cuDevice* cuMem* cuModule* cuLaunch* CUresult CUdevice* CUcontext CUmodule CUfunction",
+    ),
     ("Thrust", "thrust"),
     ("CuTe and CUTLASS", "cute cutlass"),
     ("PyTorch's tensors in host code", "Tensor TORCH_CHECK AT_DISPATCH_*"),
     ("threads on the host", "pthread_* omp_* thread jthread mutex MPI_*"),
 ];
+
+/// Names of the libraries that the lab has in part, which a program may use without their namespace.
+const LEFT_OUT: &str = "list deque queue stack priority_queue unordered_map unordered_set multimap bitset complex valarray \
+    optional variant string_view span regex thread mutex future getopt getopt_long optarg fork signal \
+    DeviceReduce DeviceScan DeviceSelect DeviceRadixSort DeviceHistogram BlockLoad BlockStore BlockRadixSort BlockExchange";
 
 fn is_one_of(name: &str, patterns: &str) -> bool {
     patterns.split(' ').any(|pattern| library::matches(pattern, name))
@@ -92,6 +106,11 @@ impl<'t> Compiler<'t> {
         let near = self.near_name(name, namespace).map(|near| format!("did you mean `{near}`?"));
         let home = namespace.map_or("", |table| self.known.tables[table].name);
         let is_from_a_library = library::NAMESPACES.contains(&home) || is_one_of(name, "cuda* __*");
+        if home.is_empty() && is_one_of(name, LEFT_OUT) {
+            self.met_unsupported = true;
+            let hint = format!("if you mean the library's `{name}`, the lab does not support that");
+            return self.error(format!("`{name}` is not declared")).with_hint(hint);
+        }
         let error = match home {
             "" if is_from_a_library => self.unsupported(&format!("`{name}`, or it is misspelt")),
             _ if is_from_a_library => self.unsupported(&format!("`{home}::{name}`, or it is misspelt")),

@@ -187,7 +187,9 @@ impl<'t> Parser<'t> {
         }
         let mut base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a parameter's type"))?;
         let auto = (start..self.at).find(|&at| self.text(at) == "auto").filter(|_| matches!(base.form, TypeForm::Auto));
-        let invented_name = auto.map(|at| self.invented_name(at));
+        // A pack is found by the words of its pattern, so the one in `auto... values` is called `auto`.
+        let dots = self.find(self.at, &["...", ","]);
+        let invented_name = auto.map(|at| if self.text(dots) == "..." { "auto" } else { self.invented_name(at) });
         if let Some(name) = invented_name {
             let form = TypeForm::Named(Name::simple(name, span));
             base = Rc::new(TypeName { form, is_const: base.is_const, is_volatile: base.is_volatile });

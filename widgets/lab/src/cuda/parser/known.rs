@@ -104,10 +104,14 @@ impl<'t> Known<'t> {
         let Some(scope) = self.scopes.iter_mut().rfind(|scope| !scope.is_template) else { return };
         scope.names.insert(name, sort);
         if let Some(owner) = scope.owner {
-            self.members.entry(owner).or_default().insert(name, sort);
-            if sort != Sort::Value && self.any_member.get(name).is_none_or(|known| !known.is_template()) {
-                self.any_member.insert(name, sort);
-            }
+            self.add_member(owner, name, sort);
+        }
+    }
+
+    pub fn add_member(&mut self, owner: &'t str, name: &'t str, sort: Sort) {
+        self.members.entry(owner).or_default().insert(name, sort);
+        if sort != Sort::Value && self.any_member.get(name).is_none_or(|known| !known.is_template()) {
+            self.any_member.insert(name, sort);
         }
     }
 

@@ -52,7 +52,7 @@ impl<'t> Parser<'t> {
                         }
                         false => self.known.qualified_sort(&qualifiers, last.text),
                     };
-                    last.arguments = self.arguments_after(sort, is_member)?;
+                    last.arguments = self.arguments_after(sort, is_member, !qualifiers.is_empty())?;
                 }
             }
             if !self.is("::") || self.ahead(1) == "*" {
@@ -64,7 +64,12 @@ impl<'t> Parser<'t> {
     }
 
     /// Parses the `<…>` after a name, unless the `<` is an operator.
-    fn arguments_after(&mut self, sort: Option<Sort>, is_member: bool) -> Result<Option<Vec<TemplateArgument<'t>>>> {
+    fn arguments_after(
+        &mut self,
+        sort: Option<Sort>,
+        is_member: bool,
+        is_qualified: bool,
+    ) -> Result<Option<Vec<TemplateArgument<'t>>>> {
         if sort == Some(Sort::TypeTemplate) && !is_member {
             return self.nested(Self::template_arguments).map(Some);
         }
@@ -75,7 +80,8 @@ impl<'t> Parser<'t> {
             let arguments = parser.template_arguments()?;
             let is_called = matches!(parser.peek(), "(" | "::") || (parser.is("<<") && parser.ahead(1) == "<");
             let has_type = arguments.iter().any(|argument| matches!(argument, TemplateArgument::Type(_)));
-            let is_likely = is_called || (!is_member && (sort.is_some() || has_type));
+            let declares = is_qualified && (parser.is_name(parser.at) || matches!(parser.peek(), "&" | "*"));
+            let is_likely = is_called || (!is_member && (sort.is_some() || has_type || declares));
             if is_likely { Ok(arguments) } else { Err(parser.expected("`(`")) }
         }))
     }

@@ -91,8 +91,10 @@ impl<'t> Parser<'t> {
         let underlying = self.eat(":").then(|| self.type_name()).transpose()?;
         if self.is("{") {
             self.known.declare(name.last.text, Sort::Type);
+            let owner = name.last.text;
             let enumerators = self.list(CURLY, |parser| {
                 let name = parser.word()?;
+                parser.known.add_member(owner, name, Sort::Value);
                 if !is_scoped {
                     parser.known.declare(name, Sort::Value);
                 }

@@ -1,0 +1,209 @@
+//! C++ as a language: names, objects and templates, in kernels and in host code, and the files that a source includes.
+
+use warpbook_lab::{
+    Argument, Diagnostic, Header, Headers, Language, Launch, Options, ProgramOptions, Report, Source, run_kernel,
+    run_program,
+};
+
+use crate::programs::{run_main, run_source};
+use crate::{cuda, on_a_small_stack, try_cuda, values};
+
+/// Each text is what the program prints when GCC compiles it.
+#[test]
+fn host_code_prints_what_gcc_makes_it_print() {
+    for (program, printed) in [
+        (include_str!("../programs/lifetimes.cpp"), include_str!("../programs/lifetimes.txt")),
+        (include_str!("../programs/templates.cpp"), include_str!("../programs/templates.txt")),
+    ] {
+        let report = run_source(program, &ProgramOptions::default());
+        assert_eq!((&*report.output, &report.faults[..], &report.warnings[..]), (printed, &[][..], &[][..]));
+    }
+}
+
+#[track_caller]
+fn kernel(declarations: &str, body: &str) -> Report {
+    cuda(&format!("{declarations}\n__global__ void k(float* out, int one) {{ {body}; }}"), "1 1 out=zeros:1 one=1")
+}
+
+/// What a kernel that nvcc accepts leaves in `*out`.
+#[track_caller]
+fn result(declarations: &str, body: &str) -> f64 {
+    let report = kernel(declarations, body);
+    assert_eq!(report.warnings, [], "{body}");
+    values(&report, "out")[0]
+}
+
+#[test]
+fn names_are_found_as_in_cpp() {
+    let toy = "namespace toy { __device__ float fmaxf(float, float) { return -1; } struct S {};
+        __device__ int f(S) { return 5; } __device__ float inside() { return fmaxf(1, 2); } }";
+    assert_eq!(result(toy, "*out = fmaxf(1, 2) * 100 + toy::inside() * 10 + f(toy::S{})"), 195.0);
+    assert_eq!(result(toy, "using toy::fmaxf; *out = fmaxf(1.0f, 2.0f) + ::fmaxf(3, 4)"), 3.0);
+    let later = "__device__ int f(double) { return 1; } __device__ int g() { return f(1); } __device__ int f(int) { return 2; }";
+    assert_eq!(result(later, "*out = g() * 10 + f(1)"), 12.0);
+    assert_eq!(
+        result(
+            "#define size 3\nint x; __device__ int round(int, int) { return 4; }",
+            "*out = dim3(size).x + round(1, 2)"
+        ),
+        7.0
+    );
+}
+
+#[test]
+fn kernels_of_one_name_are_told_apart_by_their_namespaces() {
+    let source = "namespace a { __global__ void fill(int* out) { *out = 1; } }
+        namespace b::c { __global__ void fill(int* out) { *out = 2; } }";
+    assert_eq!(Language::Cuda.kernels(source).unwrap(), ["a::fill", "b::c::fill"]);
+    assert_eq!(values(&cuda(source, "1 1 --kernel=b::c::fill out=zeros:1"), "out"), [2.0]);
+    assert!(try_cuda(source, "1 1 --kernel=fill out=zeros:1").unwrap_err().message.contains("`a::fill`"));
+}
+
+#[test]
+fn kernels_have_bases_destructors_packs_and_bindings() {
+    let guard = "struct Base { float* to; }; struct Guard : Base { int by;
+        __device__ Guard(float* to, int by) : Base{to}, by(by) {} __device__ ~Guard() { *to = *to * 10 + by; } };";
+    assert_eq!(
+        result(
+            guard,
+            "Guard a(out, 1); for (;;) { Guard b(out, 2); if (one) break; } Guard(out, 3); if (one) return; *out = 0"
+        ),
+        231.0
+    );
+    let packs = "template <class... T> __device__ auto sum(T... v) { return (v + ...); }
+        template <float (*F)(float)> __device__ float apply(float x) { return F(x); } __device__ float half_of(float x) { return x / 2; }";
+    assert_eq!(result(packs, "auto [a, b] = make_float2(one, 2); *out = sum(a, b, 4) + apply<half_of>(one)"), 7.5);
+    assert_eq!(
+        result(
+            "",
+            "constexpr int sizes[] = {2, 3}; float a[sizes[1]]; auto f = [&, n = one + 1] { return n; }; *out = sizeof a + f()"
+        ),
+        14.0
+    );
+}
+
+#[test]
+fn what_nvcc_refuses_runs_with_a_warning() {
+    for (declarations, body, wanted) in [
+        ("", "half h = 2; *out = h * 2.0f", "in 16 bits or in more"),
+        ("__device__ size_t total;", "atomicAdd(&total, 1)", "cannot work through an `unsigned long*`"),
+        ("", "if (0) { nonsense(); }", "`nonsense` is not declared"),
+        ("", "if (1) {} else { one + ; }", "expected an expression"),
+        ("namespace n { const int x = 1; }", "*out = x", "another namespace"),
+        ("__device__ int f() { return g(); } __device__ int g() { return 1; }", "*out = f()", "before it is declared"),
+        ("enum class E { a };", "*out = E::a", "cannot be used as a `float`"),
+        ("", "auto f = [] { return one; }; *out = f()", "does not capture `one`"),
+        ("struct S { __device__ int f() { return 1; } };", "const S s{}; *out = s.f()", "which is `const`"),
+        ("__device__ int f(float) { return 1; } __device__ int f(long) { return 2; }", "*out = f(one)", "equally well"),
+        ("static_assert(sizeof(int) == 2, \"narrow\");", "", "assertion fails"),
+    ] {
+        let warnings = kernel(declarations, body).warnings;
+        assert!(matches!(&warnings[..], [only] if only.message.contains(wanted)), "{body}: {warnings:?}");
+    }
+    assert_eq!(result("", "if (0) asm(\"trap;\"); if constexpr (false) {} half h = 1; h += 2.0f; *out = h * h"), 9.0);
+}
+
+#[test]
+fn an_unknown_name_gets_its_likely_cause() {
+    for (body, wanted) in [
+        ("*out = ullsqrt(4)", "`ullsqrt` is not declared"),
+        ("*out = threadidx.x", "did you mean `threadIdx`?"),
+        ("__syncthread()", "did you mean `__syncthreads`?"),
+        ("float total = 0; *out = totl", "did you mean `total`?"),
+        ("*out = helper(1)", "did not find `helpers.h`"),
+        ("cuda::barrier<cuda::thread_scope_block> b", "asynchronous copies and barriers"),
+        ("thrust::plus<int> p", "does not support Thrust"),
+        ("std::deque<int> d", "does not support `std::deque`"),
+    ] {
+        let source = format!("#include \"helpers.h\"\n__global__ void k(float* out) {{ {body}; }}");
+        let message = try_cuda(&source, "1 1 out=zeros:1").unwrap_err().message;
+        assert!(message.contains(wanted), "{body}: {message}");
+        assert!(!(message.contains("not support") && message.contains("helpers.h")), "{message}");
+    }
+}
+
+#[test]
+fn each_side_reads_its_own_branch_of_the_architecture_test() {
+    let side =
+        "\n__host__ __device__ int side() {\n#ifdef __CUDA_ARCH__\nreturn threadIdx.x + 1;\n#else\nreturn 2;\n#endif\n}
+        template <class F> __global__ void call(F f) { printf(\"%d \", f(side())); }";
+    let body =
+        "int step = side() * 10; call<<<1, 1>>>([=] __device__ (int x) { return x + step; }); cudaDeviceSynchronize();";
+    assert_eq!(run_main(side, body).output, "21 ");
+}
+
+#[test]
+fn code_on_the_wrong_side_is_refused() {
+    for (text, wanted) in [
+        ("__device__ int f() { return 1; } int main() { return f(); }", "`f` is a device function"),
+        ("__global__ void k() {} int main() { k(); }", "`k` is a kernel"),
+        ("void k() {} int main() { k<<<1, 1>>>(); }", "`k` is not a kernel"),
+        ("int main() { return threadIdx.x; }", "only in a kernel"),
+        (
+            "__global__ void k() { std::vector<int> v(3); } int main() { k<<<1, 1>>>(); }",
+            "allocating memory in a kernel",
+        ),
+        ("__global__ void k() { rand(); } int main() { k<<<1, 1>>>(); }", "`rand` is a host function"),
+        ("int f(); int main() { return f(); }", "never defined"),
+    ] {
+        let error = run_program(&Source::new(text), &ProgramOptions::default(), &mut ()).unwrap_err();
+        assert!(error.message.contains(wanted) && error.span.is_some(), "{text}: {error:?}");
+    }
+}
+
+struct Folder(&'static [(&'static str, &'static str)]);
+
+impl Headers for Folder {
+    fn find(&self, name: &str, _from: &str, _is_quoted: bool) -> Option<Header> {
+        self.0.iter().find(|file| file.0 == name).map(|file| Header { path: name.into(), text: file.1.into() })
+    }
+}
+
+fn with_headers(text: &str, folder: &Folder) -> Result<Report, Diagnostic> {
+    let (mut source, defines) = (Source::new(text), [("SCALE".into(), "10".into())]);
+    (source.headers, source.defines) = (Some(folder as &dyn Headers), &defines);
+    let arguments = [Argument::parse("out=zeros:1").unwrap()];
+    run_kernel(&source, Language::Cuda, &Launch::new([1; 3], [1; 3]), &arguments, &Options::default())
+}
+
+#[test]
+fn headers_are_followed_once_and_their_mistakes_are_theirs() {
+    let folder = Folder(&[
+        ("a.h", "#pragma once\n#include \"a.h\"\n#include <b.h>\nstruct S { int x = N; };"),
+        ("b.h", "#define N (3 * SCALE)"),
+        ("wrong.h", "\n__device__ int f() { return missing; }"),
+        ("endless.h", "#include \"endless.h\""),
+    ]);
+    let kernel = "\n__global__ void k(int* out) { *out = S{}.x; }";
+    assert_eq!(values(&with_headers(&format!("#include \"a.h\"{kernel}"), &folder).unwrap(), "out"), [30.0]);
+    let pasted = format!("#include \"a.h\"\nstruct S {{ int x = 4; }};{kernel}");
+    assert_eq!(values(&with_headers(&pasted, &folder).unwrap(), "out"), [4.0]);
+    let error = with_headers("#include \"wrong.h\"\n__global__ void k(int* out) { f(); }", &folder).unwrap_err();
+    let span = error.span.unwrap();
+    assert_eq!((error.file.as_deref(), span.line, span.column, span.length), (Some("wrong.h"), 2, 29, 7));
+    assert!(with_headers("#include \"endless.h\"", &folder).unwrap_err().message.contains("levels deep"));
+}
+
+#[test]
+fn extreme_programs_meet_a_limit() {
+    on_a_small_stack(|| {
+        let chain = |next: &dyn Fn(usize) -> String| (1..2000).map(next).collect::<String>();
+        for text in [
+            "template <int N> void f() { f<N + 1>(); } int main() { f<0>(); }".into(),
+            "template <int N> auto f() { return f<N + 1>(); } int main() { f<0>(); }".into(),
+            "template <class T> struct S : S<T*> {}; int main() { S<int> s; }".into(),
+            "template <class... T> void f(T... v) { f(v..., v...); } int main() { f(1); }".into(),
+            "struct S : S {}; int main() { S s; return s.x; }".into(),
+            "struct P { P operator->() { return *this; } }; int main() { P p; p->x; }".into(),
+            format!(
+                "struct S0 {{}}; {} int main() {{ S1999 s; }}",
+                chain(&|i| format!("struct S{i} : S{} {{}};", i - 1))
+            ),
+            format!("{} int main() {{}}", chain(&|_| "namespace a {".into()) + &"}".repeat(1999)),
+            format!("int main() {{ a{} }}", chain(&|_| "<a".into())),
+        ] {
+            let outcome = run_program(&Source::new(&text), &ProgramOptions::default(), &mut ());
+            assert!(outcome.is_err(), "{}", &text[..text.len().min(60)]);
+        }
+    });
+}
