@@ -367,6 +367,8 @@ pub struct Specifiers<'t> {
     pub is_constant: bool,
     pub is_managed: bool,
     pub alignments: Vec<Rc<TemplateArgument<'t>>>,
+    /// The first argument of `__launch_bounds__`.
+    pub most_threads: Option<Rc<Expression<'t>>>,
     /// An attribute that would change what the code does, by name.
     pub unsupported: Option<&'static str>,
 }

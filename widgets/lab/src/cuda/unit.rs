@@ -161,7 +161,7 @@ fn gather_functions<'t>(declarations: &'t [Declaration<'t>], functions: &mut Hos
         match declaration {
             // Functions that one macro defines all have its place, so those that share a name cannot be told apart.
             Declaration::Function(function) => {
-                drop(functions.entry(key_of(function)).and_modify(|known| *known = None).or_insert(Some(function)))
+                functions.entry(key_of(function)).and_modify(|known| *known = None).or_insert(Some(function));
             }
             Declaration::Namespace { members, .. } => gather_functions(members, functions),
             Declaration::Record(record) => gather_functions(record.members.as_deref().unwrap_or_default(), functions),

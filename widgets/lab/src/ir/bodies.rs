@@ -130,6 +130,11 @@ impl Builder<'_> {
         Ok(body)
     }
 
+    /// Says that the present kernel may be launched with at most this many threads in a block.
+    pub fn limit_threads(&mut self, most: u64) {
+        self.draft.body.most_threads = Some(most);
+    }
+
     /// The next parameter of a host function.
     pub fn function_parameter(&mut self, ty: Scalar) -> Value {
         self.draft.body.parameter_count += 1;

@@ -37,7 +37,6 @@ mod validate;
 
 pub use arithmetic::{Atomic, Binary, Unary, convert, fused_multiply_add};
 pub use arrays::View;
-pub use bodies::Outer;
 pub use builder::{Builder, Mark, Value, Variable};
 pub use fault_kind::FaultKind;
 pub use flow::{Label, Loop};

@@ -108,6 +108,8 @@ pub struct Body {
     pub arrays: Vec<usize>,
     /// The array that stands for dynamic shared memory. The launch gives its size.
     pub dynamic_shared: Option<usize>,
+    /// The largest block that host code may launch it with, if it says.
+    pub most_threads: Option<u64>,
     pub static_shared_bytes: u64,
     pub local_bytes: u64,
     pub variables: Vec<NamedVariable>,

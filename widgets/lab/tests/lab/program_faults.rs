@@ -146,8 +146,8 @@ fn endless_programs_end() {
 
 #[test]
 fn each_misuse_returns_what_it_did_on_an_h100() {
-    // The lab knows no launch bounds, and does not tell `__trap` from `assert`.
-    const DIFFERENT: [&str; 2] = ["34", "38"];
+    // The lab does not tell `__trap` from `assert`.
+    const DIFFERENT: [&str; 1] = ["38"];
     // CUDA's only error that is no fault.
     const OUT_OF_MEMORY: &str = "cudaErrorMemoryAllocation";
     let cases = include_str!("../programs/misuse.txt").lines().filter_map(|line| line.split_once(' '));

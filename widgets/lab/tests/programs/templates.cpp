@@ -5,6 +5,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace toy {
 float fmaxf(float, float) { return -1; }
@@ -90,12 +91,14 @@ int main() {
   constexpr Size shape = grown({2, 3});
   char buffer[shape.area() + primes[2]];
   printf("%zu %d %g\n", sizeof buffer, int(Flags::a | Flags::b), mean(2, 1.0f, 4.0));
-  auto [a, b] = std::pair<int, double>(1, 2.5);
+  auto [a, b] = std::pair(1, 2.5);
   std::array<int, 3> three{4, 5, 6};
   auto& [x, y, z] = three;
   y += x + z;
   auto [first, second, third] = std::make_tuple(1, 'c', 3.5f);
   printf("%d %g %d %d %c %g\n", a, b, three[1], first, second, third);
+  std::vector halves{0.5, 1.5}, copy = halves;
+  printf("%zu %zu\n", sizeof copy[0], copy.size());
   auto next = adder(10);
   next(0);
   auto generic = [&](auto... values) { return whole += sum(values...); };

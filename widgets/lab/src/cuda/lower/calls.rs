@@ -32,9 +32,8 @@ impl<'t> Compiler<'t> {
         let entity = self.with_associated_functions(name, found, &arguments)?;
         self.point_at(name.last.span);
         match entity {
-            Entity::Type(_) | Entity::Template(_) => {
-                self.as_type(entity, name.last.text).and_then(|ty| self.made_from(ty, &arguments))
-            }
+            Entity::Type(ty) => self.made_from(ty, &arguments),
+            Entity::Template(template) => self.deduced_class(template, &arguments).and_then(|ty| self.made_from(ty, &arguments)),
             Entity::Functions(set) => self.call_functions(set, None, &arguments, name.is_qualified()),
             _ => self.entity_operand(entity, name.last.text).and_then(|function| self.call_value(function, &arguments)),
         }

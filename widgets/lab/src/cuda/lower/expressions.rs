@@ -38,7 +38,7 @@ impl<'t> Compiler<'t> {
             Form::Member(object, is_arrow, name) => self.member(object, *is_arrow, name),
             Form::Cast(ty, inner) => self.cast_expression(ty, inner),
             Form::Construction(ty, initialiser) => {
-                self.type_named(ty).and_then(|ty| self.construction(ty, initialiser))
+                self.type_before(ty, initialiser).and_then(|ty| self.construction(ty, initialiser))
             }
             Form::List(items) => self.list(items),
             Form::SizeOf(subject) => self.measurement(subject, true),
@@ -145,7 +145,7 @@ impl<'t> Compiler<'t> {
     }
 
     /// The operands of a call's arguments, with packs expanded.
-    pub(super) fn arguments(&mut self, written: &'t [Expression<'t>]) -> Result<Vec<Operand>> {
+    pub fn arguments(&mut self, written: &'t [Expression<'t>]) -> Result<Vec<Operand>> {
         let mut operands = Vec::new();
         written.iter().try_for_each(|argument| self.add_argument(argument, &mut operands))?;
         Ok(operands)

@@ -50,7 +50,7 @@ impl<'t> Compiler<'t> {
         {
             return Ok(global);
         }
-        let ty = self.type_named(&variable.ty)?.const_if(specifiers.is_constexpr);
+        let ty = self.type_before(&variable.ty, &variable.initialiser)?.const_if(specifiers.is_constexpr);
         if self.code.is_unevaluated && !ty.is_const && !self.has_auto(ty) {
             return Ok(self.stand_in(ty).named());
         }
@@ -81,7 +81,7 @@ impl<'t> Compiler<'t> {
 
     fn create(&mut self, variable: &'t Variable<'t>, key: Key, is_local: bool) -> Result<Operand> {
         let has_value = !matches!(variable.initialiser, Initialiser::None);
-        let ty = self.type_named(&variable.ty)?.const_if(variable.specifiers.is_constexpr);
+        let ty = self.type_before(&variable.ty, &variable.initialiser)?.const_if(variable.specifiers.is_constexpr);
         if ty.is_const
             && let Some(constant) = self.constant_variable(variable, ty)
         {

@@ -77,7 +77,7 @@ impl<'t> Compiler<'t> {
         if let Some(array) = self.variable_length_array(variable)? {
             return Ok(array);
         }
-        let ty = self.type_named(&variable.ty)?.const_if(variable.specifiers.is_constexpr);
+        let ty = self.type_before(&variable.ty, &variable.initialiser)?.const_if(variable.specifiers.is_constexpr);
         self.point_at(span);
         if matches!(ty.kind, Kind::Record(_) | Kind::Array(_, 1..)) {
             let align = self.asked_alignment(&variable.specifiers)?;

@@ -4,6 +4,7 @@
 //! have, is therefore never an error. A template is a part of the tree that is read again in a scope where its
 //! parameters are bound.
 
+mod class_deduction;
 mod conversions;
 mod deduction;
 mod functions;

@@ -242,7 +242,7 @@ impl<'t> Compiler<'t> {
 }
 
 /// Whether a function as written could take this many arguments.
-fn takes_count(function: &crate::cuda::tree::Function, count: usize) -> bool {
+pub fn takes_count(function: &crate::cuda::tree::Function, count: usize) -> bool {
     let (prototype, parameters) = (&function.prototype, &function.prototype.parameters);
     let least = parameters.iter().filter(|parameter| parameter.default.is_none() && parameter.pack.is_none()).count();
     let is_open = prototype.is_variadic || parameters.iter().any(|parameter| parameter.pack.is_some());

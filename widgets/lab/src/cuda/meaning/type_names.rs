@@ -55,7 +55,7 @@ impl<'t> Compiler<'t> {
             Entity::Template(template) => match self.attempt(|c| c.use_template(template, Vec::new())) {
                 Ok(Entity::Type(ty)) => Ok(ty),
                 _ => Err(self
-                    .unsupported(&format!("deducing a class's template arguments"))
+                    .unsupported(&format!("deducing the template arguments of this `{name}`"))
                     .with_hint(format!("write `{name}<…>`"))),
             },
             Entity::Pack(_) => Err(self.error(format!("`{name}` is a pack, so it needs `...` after it"))),

@@ -223,6 +223,11 @@ impl<'t> Parser<'t> {
             match self.peek() {
                 "[" if self.ahead(1) == "[" => self.skip(),
                 "alignas" | "__align__" | "__builtin_align__" => self.alignment(specifiers)?,
+                "__launch_bounds__" => {
+                    self.advance();
+                    let bounds = self.nested(Self::arguments)?;
+                    specifiers.most_threads = bounds.into_iter().next().map(Rc::new);
+                }
                 word if is_attribute(word) => {
                     if word == "__cluster_dims__" {
                         specifiers.unsupported = Some("thread block clusters");
