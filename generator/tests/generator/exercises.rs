@@ -102,6 +102,19 @@ fn a_tolerance_admits_rounding_but_not_a_missing_value() {
 }
 
 #[test]
+fn a_solution_that_meets_only_a_newer_check_builds_with_a_warning() {
+    for (change, wanted) in [
+        ("{ __syncthreads(); dst[i] = 2 * src[i]; }", "a branch has taken thread"),
+        ("{ int unset; dst[i] = unset ? 2 * src[i] : 0; }", "`unset`"),
+    ] {
+        let book = book().bare();
+        book.write("double/solution.cu", SOLUTION.replace("dst[i] = 2 * src[i];", change));
+        book.run("build").gives(0, wanted);
+        assert_eq!(book.run("grade double double/solution.cu").status, Some(1));
+    }
+}
+
+#[test]
 fn a_solution_that_overwrites_an_input_builds_with_a_warning_unless_the_buffer_is_scratch() {
     let book = book().bare();
     let solution = SOLUTION.replace("const ", "").replace("2 * src[i];", "2 * src[i], src[i] = -1;");

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use warpbook_lab::exercise::{Assignment, Case, Comparison, Exercise, Flaw, Grade};
-use warpbook_lab::{Fault, FaultKind, Language};
+use warpbook_lab::{Fault, Language};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::manifest::File;
@@ -101,7 +101,7 @@ impl Claim<'_> {
     fn failure(&self, solution: &File, grade: &Grade) -> Option<Diagnostic> {
         // A fault may have stopped the run, and then the outputs and the counters say nothing.
         if !grade.report.faults.is_empty() {
-            let fault = grade.report.faults.iter().find(|fault| !is_newer(fault))?;
+            let fault = grade.report.faults.iter().find(|fault| !fault.is_from_newer_check)?;
             return Some(located(Diagnostic::error, solution, fault));
         }
         if let Some(complaint) = grade.outputs.iter().filter(|it| !it.is_input).find_map(Comparison::complaint) {
@@ -127,12 +127,6 @@ impl Claim<'_> {
         let passes = pair.starter.error(0, "the starter already passes, so there is nothing to do");
         Err(passes.hint("add a launch that it gets wrong, or a goal that it misses"))
     }
-}
-
-/// Whether the first release could not have reported this fault.
-fn is_newer(fault: &Fault) -> bool {
-    use FaultKind::{Arithmetic, Assertion, Barrier, Limit, Misaligned, OutOfBounds, Race, Uninitialized};
-    !matches!(fault.kind, OutOfBounds | Misaligned | Race | Barrier | Uninitialized | Arithmetic | Limit | Assertion)
 }
 
 fn located(diagnostic: fn(String) -> Diagnostic, solution: &File, fault: &Fault) -> Diagnostic {

@@ -139,10 +139,7 @@ fn code_on_the_wrong_side_is_refused() {
         ("__global__ void k() {} int main() { k(); }", "`k` is a kernel"),
         ("void k() {} int main() { k<<<1, 1>>>(); }", "`k` is not a kernel"),
         ("int main() { return threadIdx.x; }", "only in a kernel"),
-        (
-            "__global__ void k() { std::vector<int> v(3); } int main() { k<<<1, 1>>>(); }",
-            "allocating memory in a kernel",
-        ),
+        ("__global__ void k() { std::vector<int> v(3); } int main() { k<<<1, 1>>>(); }", "is a host function"),
         ("__global__ void k() { rand(); } int main() { k<<<1, 1>>>(); }", "`rand` is a host function"),
         ("int f(); int main() { return f(); }", "never defined"),
     ] {

@@ -82,7 +82,10 @@ template <class T, thread_scope Scope, class Held> class __lab_atomic {
   }
   void store(T value, memory_order order = memory_order_seq_cst) const {
     before(order);
-    if constexpr (__lab_on_device()) *(volatile T*)&held_ = value; else __sync_lock_test_and_set((T*)&held_, value);
+    // An atomic exchange, unlike a volatile store, races with no load of the same atomic.
+    if constexpr (!__lab_on_device()) __sync_lock_test_and_set((T*)&held_, value);
+    else if constexpr (sizeof(T) >= 4) exchange(value, memory_order_relaxed);
+    else *(volatile T*)&held_ = value;
   }
   operator T() const { return load(); }
   void wait(T old, memory_order order = memory_order_seq_cst) const {

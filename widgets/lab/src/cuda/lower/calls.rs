@@ -33,7 +33,9 @@ impl<'t> Compiler<'t> {
         self.point_at(name.last.span);
         match entity {
             Entity::Type(ty) => self.made_from(ty, &arguments),
-            Entity::Template(template) => self.deduced_class(template, &arguments).and_then(|ty| self.made_from(ty, &arguments)),
+            Entity::Template(template) => {
+                self.deduced_class(template, &arguments).and_then(|ty| self.made_from(ty, &arguments))
+            }
             Entity::Functions(set) => self.call_functions(set, None, &arguments, name.is_qualified()),
             _ => self.entity_operand(entity, name.last.text).and_then(|function| self.call_value(function, &arguments)),
         }

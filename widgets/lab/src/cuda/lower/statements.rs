@@ -1,6 +1,7 @@
 //! Statements: blocks, and the jumps out of them.
 
 use super::Side;
+use super::lifetime::Cleanup;
 use crate::cuda::compiler::Compiler;
 use crate::cuda::tree::{Statement, StatementForm};
 use crate::diagnostic::Result;
@@ -22,7 +23,16 @@ pub struct Jumps<'t> {
     /// The labels of the present `switch`, by the addresses of their statements.
     pub cases: Vec<(usize, Label)>,
     /// The `goto` statements whose labels have not been reached yet.
-    gotos: Vec<(&'t str, Target, Span)>,
+    gotos: Vec<Goto<'t>>,
+}
+
+#[derive(Clone)]
+struct Goto<'t> {
+    name: &'t str,
+    label: Label,
+    /// Those of the objects that are alive at the `goto`.
+    cleanups: Vec<Cleanup>,
+    span: Span,
 }
 
 impl<'t> Compiler<'t> {
@@ -112,27 +122,36 @@ impl<'t> Compiler<'t> {
         }
         let label = self.builder.label();
         self.builder.jump(label);
-        let goto = (name, self.target(label), self.builder.span);
+        self.charge(self.code.cleanups.len())?;
+        let goto = Goto { name, label, cleanups: self.code.cleanups.clone(), span: self.builder.span };
         self.code.frame.jumps.gotos.push(goto);
         Ok(())
     }
 
+    /// Each `goto` lands just before its label, where it destroys the objects of the blocks that it has left.
     fn label(&mut self, name: &str) -> Result<()> {
         self.charge(self.code.frame.jumps.gotos.len())?;
-        let arriving: Vec<_> = self.code.frame.jumps.gotos.extract_if(.., |goto| goto.0 == name).collect();
-        for (_, target, span) in arriving {
-            if target.cleanups != self.code.cleanups.len() {
-                self.point_at(span);
-                return Err(self.unsupported("a `goto` past an object that has a destructor"));
+        let arriving: Vec<_> = self.code.frame.jumps.gotos.extract_if(.., |goto| goto.name == name).collect();
+        let (here, kept) = (self.builder.label(), self.code.cleanups.len());
+        for goto in arriving {
+            if goto.cleanups.len() < kept {
+                self.point_at(goto.span);
+                return Err(self.error("this `goto` jumps past the declaration of an object"));
             }
-            self.builder.place(target.label);
+            self.builder.jump(here);
+            self.builder.place(goto.label);
+            let alive = std::mem::replace(&mut self.code.cleanups, goto.cleanups);
+            let outcome = self.clean_up_to(kept);
+            self.code.cleanups = alive;
+            outcome?;
         }
+        self.builder.place(here);
         Ok(())
     }
 
     /// Fails if a `goto` is still waiting for its label when the function ends.
     pub(super) fn check_labels(&mut self) -> Result<()> {
-        let Some(&(name, _, span)) = self.code.frame.jumps.gotos.first() else { return Ok(()) };
+        let Some(&Goto { name, span, .. }) = self.code.frame.jumps.gotos.first() else { return Ok(()) };
         self.point_at(span);
         Err(self
             .unsupported("a `goto` that does not go forwards")

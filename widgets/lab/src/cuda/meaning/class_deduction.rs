@@ -34,7 +34,9 @@ impl<'t> Compiler<'t> {
             Declaration::Function(function) if function.name.last.text == CONSTRUCTOR => Some(&**function),
             _ => None,
         });
-        let takes_list = |function: &&Function| function.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"));
+        let takes_list = |function: &&Function| {
+            function.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"))
+        };
         let (mut trials, mut items) = (Vec::new(), arguments.to_vec());
         if let [Operand { ty: Type { kind: Kind::List(list), .. }, .. }] = *arguments {
             trials.extend(constructors.clone().filter(takes_list).map(|function| (function, arguments)));
@@ -45,7 +47,11 @@ impl<'t> Compiler<'t> {
         {
             return Ok(only.ty.unqualified());
         }
-        trials.extend(constructors.filter(|function| super::overloads::takes_count(function, items.len())).map(|function| (function, &items[..])));
+        trials.extend(
+            constructors
+                .filter(|function| super::overloads::takes_count(function, items.len()))
+                .map(|function| (function, &items[..])),
+        );
         for (constructor, arguments) in trials {
             if let Ok(Entity::Type(ty)) = self.attempt(|c| c.class_for_constructor(template, constructor, arguments)) {
                 return Ok(ty);
@@ -54,7 +60,12 @@ impl<'t> Compiler<'t> {
         self.as_type(Entity::Template(template), item.name)
     }
 
-    fn class_for_constructor(&mut self, template: ItemId, constructor: &'t Function<'t>, arguments: &[Operand]) -> Result<Entity> {
+    fn class_for_constructor(
+        &mut self,
+        template: ItemId,
+        constructor: &'t Function<'t>,
+        arguments: &[Operand],
+    ) -> Result<Entity> {
         let item = self.known.items[template];
         let parameters = item.template.unwrap_or_default();
         let mut deduction = Deduction::new(parameters, vec![None; parameters.len()]);

@@ -108,7 +108,10 @@ impl Host<'_> {
         }
         let (body, shared_bytes) = (self.program.kernel(kernel), shared_bytes as u32);
         if let Some(most) = body.most_threads.filter(|&most| product(block) > most) {
-            let what = format!("has {} threads in a block, but the kernel's `__launch_bounds__` allow {most}: make them agree", product(block));
+            let what = format!(
+                "has {} threads in a block, but the kernel's `__launch_bounds__` allow {most}: make them agree",
+                product(block)
+            );
             return Err(self.misuse(CudaError::InvalidValue, &what));
         }
         let resident = machine::resident_blocks(body, product(block) as u32, shared_bytes);
