@@ -247,7 +247,10 @@ impl<'t> Compiler<'t> {
         {
             let is_pack = !self.packs_in(words)?.is_empty();
             is_from_right |= is_pack && index == 0;
-            self.expand(is_pack.then_some(words), &mut |c| Ok(terms.push((expression, c.scope))))?;
+            self.expand(is_pack.then_some(words), &mut |c| {
+                terms.push((expression, c.scope));
+                Ok(())
+            })?;
         }
         let term = |c: &mut Self, (expression, scope)| c.visit(scope, |c| c.expression(expression));
         // These three give the same from either end, and must run their terms from the left.

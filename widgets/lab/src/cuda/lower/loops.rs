@@ -101,8 +101,9 @@ impl<'t> Compiler<'t> {
             .and_then(|ty| self.deduce_auto(ty, element.ty, element.category == Category::Lvalue))?;
         let operand = self.variable_from(name, address_of(&**variable), ty, element)?;
         match declaration {
-            Declaration::Bindings(names, _) => self.bind_parts(names, operand),
-            _ => Ok(self.bind(name, Entity::Value(operand))),
+            Declaration::Bindings(names, _) => self.bind_parts(names, operand)?,
+            _ => self.bind(name, Entity::Value(operand)),
         }
+        Ok(())
     }
 }

@@ -26,7 +26,10 @@ impl<'t> Compiler<'t> {
                     .error("a function cannot be defined inside another")
                     .with_hint("look for a missing `}` above, or use a lambda"))
             }
-            _ => Ok(self.declare_in_block(declaration)),
+            _ => {
+                self.declare_in_block(declaration);
+                Ok(())
+            }
         }
     }
 

@@ -286,7 +286,10 @@ impl<'t> Compiler<'t> {
     fn deduce_from_name(&mut self, deduction: &mut Deduction<'t>, name: &'t Name<'t>, ty: Type) -> Result<()> {
         let used = ty.record().and_then(|record| self.known.records[record as usize].template.clone());
         let patterns = match (&name.last.arguments, deduction.parameter(name), used) {
-            (None, Some(index), _) => return Ok(deduction.set(index, Argument::Type(ty))),
+            (None, Some(index), _) => {
+                deduction.set(index, Argument::Type(ty));
+                return Ok(());
+            }
             (Some(patterns), Some(index), Some((template, arguments))) => {
                 deduction.set(index, Argument::Template(template));
                 return self.deduce_from_arguments(deduction, patterns, &arguments);

@@ -260,7 +260,10 @@ impl<'t> Compiler<'t> {
             return Err(self.unsupported(&format!("buffers whose elements hold more than {MOST_NUMBERS} numbers")));
         }
         self.nested(|c| match (ty.kind, ty.register()) {
-            (_, Some(scalar)) => Ok(element.fields.push((offset, scalar))),
+            (_, Some(scalar)) => {
+                element.fields.push((offset, scalar));
+                Ok(())
+            }
             (Kind::Array(inner, length), _) => {
                 let size = c.size_of(c.inner(inner))?;
                 (0..length).try_for_each(|index| c.add_numbers(c.inner(inner), offset + index * size, element))

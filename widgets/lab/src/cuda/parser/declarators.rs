@@ -182,7 +182,7 @@ impl<'t> Parser<'t> {
         let next = self.find(self.at, &["(", ".", "*", "&", ","]);
         let may_be_unknown_type =
             self.starts_name() && self.known.sort(self.peek()).is_none() && !matches!(self.text(next), "(" | ".");
-        if !self.starts_type() && !self.is("[") && !(may_be_unknown_type && !self.known.is_in_function()) {
+        if !(self.starts_type() || self.is("[") || (may_be_unknown_type && !self.known.is_in_function())) {
             return Err(self.expected("a parameter's type"));
         }
         let mut base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a parameter's type"))?;
