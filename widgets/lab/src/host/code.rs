@@ -1,7 +1,7 @@
 //! A host function in the form that runs fastest, and the loop that runs its plain instructions.
 
-use crate::device::Device;
-use crate::ir::Scalar::{Bool, F32, F64, I32, I64, U8, U32, U64};
+use crate::device::{Device, Side};
+use crate::ir::Scalar::{self, Bool, F32, F64, I32, I64, U8, U32, U64};
 use crate::ir::{Binary, Body, Instruction, Op, Preset, Unary};
 
 /// One instruction, at the same place in its list as in the [`Body`].
@@ -63,6 +63,17 @@ impl Step {
     }
 }
 
+/// Loads from pinned or managed memory, if nothing can race with that.
+fn load_shared(device: &Device, pointer: u64, ty: Scalar, is_gpu_idle: bool) -> Option<u64> {
+    let bytes = device.bytes(Some(Side::Host), pointer, ty.size().into()).ok().filter(|_| is_gpu_idle)?;
+    Some(ty.read(bytes))
+}
+
+fn store_shared(device: &mut Device, pointer: u64, ty: Scalar, bits: u64, is_gpu_idle: bool) -> Option<()> {
+    ty.write(bits, device.bytes_mut(Some(Side::Host), pointer, ty.size().into()).ok().filter(|_| is_gpu_idle)?);
+    Some(())
+}
+
 /// Declares a code for each common operation and type, so that an instruction costs one jump through a table.
 macro_rules! codes {
     (
@@ -106,6 +117,7 @@ macro_rules! codes {
             steps: &[Step],
             registers: &mut [u64],
             device: &mut Device,
+            is_gpu_idle: bool,
             mut at: usize,
             mut budget: u64,
         ) -> (usize, u64) {
@@ -116,12 +128,13 @@ macro_rules! codes {
                 match code {
                     $(Code::$name => registers[output] = $op.apply(a, b, registers[c as usize]),)*
                     $(Code::$division if b != 0 => registers[output] = $divide.apply(a, b, 0),)*
-                    $(Code::$load => match device.load_host(a, $ty) {
+                    $(Code::$load => match device.load_host(a, $ty).or_else(|| load_shared(device, a, $ty, is_gpu_idle)) {
                         Some(bits) => registers[output] = bits,
                         None => break,
                     },
                     Code::$store => {
-                        if device.store_host(a, $ty, b).is_none() {
+                        let stored = device.store_host(a, $ty, b);
+                        if stored.or_else(|| store_shared(device, a, $ty, b, is_gpu_idle)).is_none() {
                             break;
                         }
                     })*

@@ -36,7 +36,8 @@ impl<'a> Host<'a> {
             let top = self.frames.len() - 1;
             let Frame { function, at, base } = self.frames[top];
             let (steps, budget) = (&self.functions[function].steps, self.budget.until_checkpoint());
-            let (at, left) = code::run(steps, &mut self.registers[base..], &mut self.device, at, budget);
+            let is_gpu_idle = self.runtime.is_idle();
+            let (at, left) = code::run(steps, &mut self.registers[base..], &mut self.device, is_gpu_idle, at, budget);
             self.frames[top].at = at;
             self.budget.host_steps += budget - left + 1;
             if left == 0 {

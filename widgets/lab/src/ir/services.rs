@@ -43,6 +43,7 @@ services! {
     Memset = "memset",
     Memcmp = "memcmp",
     Strlen = "strlen",
+    ExcuseSeed = "__lab_excuse_seed",
     AtomicCopy = "__lab_atomic_copy",
     // libc_io.h
     Printf = "printf",

@@ -212,3 +212,10 @@ fn the_console_sees_text_as_it_comes_and_can_stop_a_kernel() {
     let report = warpbook_lab::run_program(&Source::new(text), &ProgramOptions::default(), &mut console).unwrap();
     assert!(console.0 == b"before\n" && report.status.is_none() && report.faults.is_empty());
 }
+
+#[test]
+fn the_hosts_atomic_operations_do_not_race_with_a_kernels() {
+    let body = r#"int* m; cudaMallocManaged(&m, 4); count<<<1, 32>>>(m); __sync_fetch_and_add(m, 100);
+        int seen = *m; __sync_val_compare_and_swap(m, seen, seen + 1000); cudaDeviceSynchronize(); printf("%d", *m);"#;
+    assert_eq!(output("__global__ void count(int* m) { atomicAdd(m, 1); }", body), "1132");
+}

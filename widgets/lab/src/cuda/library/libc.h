@@ -208,6 +208,8 @@ void* bsearch(const void* key, const void* items, size_t count, size_t size, int
 
 // GCC's atomic operations. `__lab_atomic_copy` is a `memcpy` that races with no kernel.
 void __lab_atomic_copy(void* to, const void* from, size_t bytes);
+// Takes back the race of a plain read that only gave a compare-and-swap its first guess.
+void __lab_excuse_seed(const void* at);
 template <class T> T __lab_atomic_load(T* at) {
   T value;
   __lab_atomic_copy(&value, at, sizeof(T));
@@ -225,6 +227,7 @@ template <class T, class U> T __sync_fetch_and_or(T* at, U value) { return __syn
 template <class T, class U> T __sync_fetch_and_xor(T* at, U value) { return __sync_lock_test_and_set(at, __lab_atomic_load(at) ^ value); }
 template <class T, class U> T __sync_add_and_fetch(T* at, U value) { return __sync_fetch_and_add(at, value) + value; }
 template <class T, class U, class V> T __sync_val_compare_and_swap(T* at, U expected, V value) {
+  __lab_excuse_seed(at);
   T old = __lab_atomic_load(at);
   return old == (T)expected ? __sync_lock_test_and_set(at, value) : old;
 }

@@ -44,6 +44,10 @@ impl Host<'_> {
 
             Service::Memcpy | Service::Memmove => self.copy(a, b, c).map(|()| a)?,
             Service::AtomicCopy => self.without_race_check(|host| host.copy(a, b, c)).map(|()| 0)?,
+            Service::ExcuseSeed => {
+                self.excuse_seed(a);
+                0
+            }
             Service::Memset => self.write(a, c).map(|bytes| bytes.fill(b as u8)).map(|()| a)?,
             Service::Memcmp => {
                 let left = self.read(a, c)?.to_vec();

@@ -47,6 +47,11 @@ impl Runtime {
     pub fn new(program: &Program) -> Self {
         Self { may_race: program.arrays.iter().any(|array| array.space == Space::Managed), ..Self::default() }
     }
+
+    /// Whether the host has waited for all work that it could race with.
+    pub fn is_idle(&self) -> bool {
+        self.order.pending.is_empty()
+    }
 }
 
 impl Host<'_> {

@@ -15,6 +15,8 @@ use crate::source::Span;
 pub const DEFAULT_STREAM: usize = 0;
 /// What comparing two footprints counts for, in plain instructions.
 const COMPARISON_STEPS: u64 = 8;
+/// The same for putting a race into words.
+const RACE_STEPS: u64 = 256;
 
 #[derive(Clone, Default)]
 pub struct Clock(Vec<u64>);
@@ -42,7 +44,7 @@ struct Timeline {
 }
 
 /// Work that the host has not waited for.
-struct Pending {
+pub struct Pending {
     stream: usize,
     /// Its number in that stream.
     count: u64,
@@ -56,16 +58,25 @@ pub struct Order {
     host: Clock,
     timelines: Vec<Timeline>,
     /// The oldest first.
-    pending: VecDeque<Pending>,
+    pub pending: VecDeque<Pending>,
     /// The stream whose callback is running, and in whose order host code acts meanwhile.
     pub callback_stream: Option<usize>,
     is_unchecked: bool,
+    /// The pointer of the last race if that was the host's read, and the number of faults with it.
+    racing_read: Option<(u64, usize)>,
 }
 
 impl Default for Order {
     fn default() -> Self {
         let timelines = vec![Timeline { clock: Clock::default(), is_blocking: true }];
-        Self { host: Clock::default(), timelines, pending: VecDeque::new(), callback_stream: None, is_unchecked: false }
+        Self {
+            host: Clock::default(),
+            timelines,
+            pending: VecDeque::new(),
+            callback_stream: None,
+            is_unchecked: false,
+            racing_read: None,
+        }
     }
 }
 
@@ -162,7 +173,7 @@ impl Host<'_> {
         if order.pending.is_empty() || order.is_unchecked || !allocation.kind.is_reached_by(Side::Gpu) {
             return Ok(());
         }
-        self.budget.host_steps += order.pending.len() as u64;
+        self.budget.host_steps += COMPARISON_STEPS * order.pending.len() as u64;
         let clock = order.callback_stream.map_or(&order.host, |it| &order.timelines[it].clock);
         let found = order.find_unordered(clock, |other| other.conflict_at(allocation, touch, pointer, length));
         let Some((other, theirs)) = found else { return Ok(()) };
@@ -177,7 +188,18 @@ impl Host<'_> {
             self.describe_byte(theirs.pointer),
             self.describe_work(other, theirs),
         );
-        self.record_race(span, other.span, theirs.pointer, message)
+        self.record_race(span, other.span, theirs.pointer, message)?;
+        self.budget.host_steps += RACE_STEPS;
+        let may_seed = touch == Touch::Read && theirs.touch == Touch::Atomic;
+        self.runtime.order.racing_read = may_seed.then_some((pointer, self.report.faults.len()));
+        Ok(())
+    }
+
+    /// Begins a compare-and-swap. The plain read that gave it its first guess is no race.
+    pub(in crate::host) fn excuse_seed(&mut self, pointer: u64) {
+        if self.runtime.order.racing_read.take() == Some((pointer, self.report.faults.len())) {
+            self.report.faults.pop();
+        }
     }
 
     /// For the host's atomic operations.
