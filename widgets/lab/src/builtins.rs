@@ -77,6 +77,24 @@ pub fn named(name: &str) -> Option<Builtin> {
     TABLE.0.get(name).copied()
 }
 
+// These four serve the front ends that have their own names and typing rules, and need only the operation.
+
+pub fn unary(name: &str) -> Option<Unary> {
+    if let Operation::Unary(op) | Operation::Count(op) = named(name)?.operation { Some(op) } else { None }
+}
+
+pub fn binary(name: &str) -> Option<Binary> {
+    if let Operation::Binary(op) = named(name)?.operation { Some(op) } else { None }
+}
+
+pub fn atomic(name: &str) -> Option<Atomic> {
+    if let Operation::Atomic(op, _) = named(name)?.operation { Some(op) } else { None }
+}
+
+pub fn collective(name: &str) -> Option<Collective> {
+    if let Operation::Collective(kind) = named(name)?.operation { Some(kind) } else { None }
+}
+
 pub fn names<'any>() -> impl Iterator<Item = &'any str> {
     TABLE.0.keys().map(String::as_str)
 }

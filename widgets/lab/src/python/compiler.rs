@@ -11,6 +11,7 @@ use crate::ir::{Builder, Scalar, Value};
 use crate::launch::Argument;
 use crate::limits;
 use crate::source::Span;
+use crate::syntax::among;
 
 pub type Names<'s> = Vec<(&'s str, Object<'s>)>;
 
@@ -172,6 +173,10 @@ impl<'s> Compiler<'s> {
     }
 
     fn undefined_name(&mut self, name: &str) -> Diagnostic {
+        if among(name, library::UNSUPPORTED) {
+            let place = if self.is_host { "" } else { " in a kernel" };
+            return self.builder.error(format!("the lab does not support `{name}`{place}"));
+        }
         let hint = library::import_hint(name);
         let error = self.builder.error(format!("name `{name}` is not defined{hint}"));
         let scopes = std::iter::successors(Some(self.frame.scope), |&scope| self.scopes[scope].parent);

@@ -7,35 +7,48 @@ use super::compiler::{Compiler, Names, find};
 use super::modules::LIBDEVICE;
 use super::numbers::unified;
 use super::object::Object;
+use crate::builtins;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, I32, I64, U32};
 use crate::ir::{Atomic, Binary, Collective, Scope, Space, Special, Unary, Value};
 use crate::syntax::{among, counted};
 
 fn atomic(name: &str) -> Option<Atomic> {
-    Some(Atomic::Combine(match name {
-        "add" => Binary::Add,
-        "sub" => Binary::Subtract,
-        "min" | "nanmin" => Binary::Min,
-        "max" | "nanmax" => Binary::Max,
-        "and_" => Binary::And,
-        "or_" => Binary::Or,
-        "xor" => Binary::Xor,
-        "exch" => return Some(Atomic::Exchange),
-        "inc" => return Some(Atomic::Increment),
-        "dec" => return Some(Atomic::Decrement),
-        "cas" | "compare_and_swap" => return Some(Atomic::CompareExchange),
+    builtins::atomic(match name {
+        "add" => "atomicAdd",
+        "sub" => "atomicSub",
+        "min" | "nanmin" => "atomicMin",
+        "max" | "nanmax" => "atomicMax",
+        "and_" => "atomicAnd",
+        "or_" => "atomicOr",
+        "xor" => "atomicXor",
+        "exch" => "atomicExch",
+        "inc" => "atomicInc",
+        "dec" => "atomicDec",
+        "cas" | "compare_and_swap" => "atomicCAS",
         _ => return None,
-    }))
+    })
 }
 
 /// With the names of its parameters.
 fn shuffle(name: &str) -> Option<(Collective, &'static str)> {
-    Some(match name {
-        "shfl_sync" => (Collective::ShuffleIndex, "mask value src_lane"),
-        "shfl_up_sync" => (Collective::ShuffleUp, "mask value delta"),
-        "shfl_down_sync" => (Collective::ShuffleDown, "mask value delta"),
-        "shfl_xor_sync" => (Collective::ShuffleXor, "mask value lane_mask"),
+    let (builtin, parameters) = match name {
+        "shfl_sync" => ("__shfl_sync", "mask value src_lane"),
+        "shfl_up_sync" => ("__shfl_up_sync", "mask value delta"),
+        "shfl_down_sync" => ("__shfl_down_sync", "mask value delta"),
+        "shfl_xor_sync" => ("__shfl_xor_sync", "mask value lane_mask"),
+        _ => return None,
+    };
+    Some((builtins::collective(builtin)?, parameters))
+}
+
+/// `eq_sync` and `match_all_sync` are made from a match.
+fn vote(name: &str) -> Option<Collective> {
+    builtins::collective(match name {
+        "all_sync" => "__all_sync",
+        "any_sync" => "__any_sync",
+        "ballot_sync" => "__ballot_sync",
+        "eq_sync" | "match_any_sync" | "match_all_sync" => "__match_any_sync",
         _ => return None,
     })
 }
@@ -95,8 +108,8 @@ impl<'s> Compiler<'s> {
             let [mask, value, lane] = self.required(path, parameters, arguments)?;
             let operands = [self.number(&value)?, self.word(&lane, "a lane")?, Value::integer(I32, 32)];
             self.word(&mask, "a mask").map(|mask| self.builder.collective(kind, mask, &operands))?
-        } else if among(name, "all_sync any_sync eq_sync ballot_sync match_any_sync match_all_sync") {
-            return self.vote(path, name, arguments).map(Some);
+        } else if let Some(kind) = vote(name) {
+            return self.vote(path, name, kind, arguments).map(Some);
         } else {
             return match name {
                 "grid" | "gridsize" => self.grid(path, arguments).map(Some),
@@ -211,17 +224,11 @@ impl<'s> Compiler<'s> {
         Ok(self.builder.atomic(op, place.view.pointer, operand, Some(expected)))
     }
 
-    fn vote(&mut self, path: &str, name: &str, arguments: Names<'s>) -> Result<Object<'s>> {
+    fn vote(&mut self, path: &str, name: &str, kind: Collective, arguments: Names<'s>) -> Result<Object<'s>> {
         let matches = name.starts_with("match");
         let [mask, value] = self.required(path, if matches { "mask value" } else { "mask predicate" }, arguments)?;
         let (mask, value) =
             (self.word(&mask, "a mask")?, if matches { self.number(&value)? } else { self.truth(&value)? });
-        let kind = match name {
-            "all_sync" => Collective::All,
-            "any_sync" => Collective::Any,
-            "ballot_sync" => Collective::Ballot,
-            _ => Collective::Match,
-        };
         let result = self.builder.collective(kind, mask, &[value]);
         if !among(name, "eq_sync match_all_sync") {
             return Ok(Object::Number(result));
@@ -290,7 +297,7 @@ impl<'s> Compiler<'s> {
                 let place = self.apply(Binary::Add, U32, zeros, Value::integer(U32, 1));
                 self.builder.select(any, place, Value::integer(U32, 0))
             }
-            ("cbrt", &[value]) if value.ty.is_float() => self.builder.unary(Unary::maths(name)?, value),
+            ("cbrt", &[value]) if value.ty.is_float() => self.builder.unary(builtins::unary(name)?, value),
             ("fma", &[a, b, c]) => {
                 let ty = unified(unified(unified(a.ty, b.ty), c.ty), Scalar::F32);
                 let [a, b, c] = [a, b, c].map(|value| self.builder.convert(value, ty));

@@ -3,10 +3,11 @@
 use std::f64::consts::{E, PI, TAU};
 
 use super::compiler::{Compiler, Names};
-use super::modules::{ARRAY_MEMBERS, is_in_math};
+use super::modules::{ARRAY_MEMBERS, is_function_of_numbers, is_in_math};
 use super::numbers::unified;
 use super::object::Object;
 use super::signature::type_named;
+use crate::builtins;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{self, Bool, F32, F64, I32, I64};
 use crate::ir::{Binary, Format, Unary, Value};
@@ -14,10 +15,13 @@ use crate::syntax::among;
 
 pub const BUILT_IN: &str = "abs bool complex divmod enumerate float int len max min pow print range round sum zip";
 
+/// Python's other built-in functions that a kernel is likely to try.
+pub const UNSUPPORTED: &str = "all any dict filter isinstance iter list map next reversed set slice sorted str tuple type";
+
 /// What a name means if the file does not define it.
 pub fn built_in<'s>(name: &str, starred: &[&str]) -> Option<Object<'s>> {
     let holds = |module: &&&str| match **module {
-        "math." => Unary::maths(name).is_some() || is_in_math(name),
+        "math." => is_in_math(name) || (is_function_of_numbers(name) && !among(name, BUILT_IN)),
         "numba." | "numba.types." | "numba.cuda.types." | "numpy." => {
             type_named(name).is_some() || among(name, "cuda void")
         }
@@ -40,7 +44,7 @@ pub fn import_hint(name: &str) -> String {
         "__syncthreads" => ": write `cuda.syncthreads()`".into(),
         _ if among(name, "threadIdx blockIdx blockDim gridDim syncthreads") => format!(": write `cuda.{name}`"),
         _ if name == "cuda" || Scalar::parse(name).is_ok() => format!(": add `from numba import {name}`"),
-        _ if Unary::maths(name).is_some() => format!(": write `math.{name}`"),
+        _ if is_in_math(name) && name.len() > 1 => format!(": write `math.{name}`"),
         _ => String::new(),
     }
 }
@@ -140,7 +144,7 @@ impl<'s> Compiler<'s> {
                 return self.fail(format!("Numba has no `numpy.{name}` for kernels: write `math.{name}`"));
             }
             ("", ..) => self.built_in_call(name, &plain)?,
-            ("math" | "numpy", ..) => self.maths(name, &plain)?.map(|result| {
+            ("math" | "numpy", ..) if is_function_of_numbers(name) => self.maths(name, &plain)?.map(|result| {
                 self.check_maths(module, name);
                 self.on_host(module == "math", name, result)
             }),
@@ -247,7 +251,7 @@ impl<'s> Compiler<'s> {
 
     /// A function of C's maths library.
     fn function(&mut self, name: &str, value: Value) -> Option<Value> {
-        let (op, value) = (Unary::maths(name)?, self.builder.convert(value, real_type(value.ty)));
+        let (op, value) = (builtins::unary(name)?, self.builder.convert(value, real_type(value.ty)));
         Some(self.builder.unary(op, value))
     }
 
@@ -294,11 +298,9 @@ impl<'s> Compiler<'s> {
         let ty = real_type(unified(a.ty, b.ty));
         Some(match name {
             "pow" if a.ty == F32 && b.ty == I32 => self.apply(Binary::Power, F32, a, b),
-            "pow" | "power" => self.apply(Binary::Power, ty, a, b),
-            "atan2" | "arctan2" => self.apply(Binary::Atan2, ty, a, b),
-            "hypot" => self.apply(Binary::Hypot, ty, a, b),
-            "copysign" => self.apply(Binary::CopySign, ty, a, b),
-            "fmod" => self.apply(Binary::Remainder, ty, a, b),
+            "pow" | "atan2" | "hypot" | "copysign" | "fmod" => self.apply(builtins::binary(name)?, ty, a, b),
+            "power" => self.apply(builtins::binary("pow")?, ty, a, b),
+            "arctan2" => self.apply(builtins::binary("atan2")?, ty, a, b),
             "ldexp" => {
                 let scale = self.apply(Binary::Power, F64, Value::real(F64, 2.0), b);
                 let scaled = self.apply(Binary::Multiply, F64, a, scale);

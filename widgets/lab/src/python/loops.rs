@@ -36,14 +36,13 @@ impl<'s> Compiler<'s> {
         let known = self.frame.carried.iter().position(|known| known.0 == statement.span);
         let mut types = known.map_or(Vec::new(), |index| self.frame.carried.swap_remove(index).1);
         self.widen(&mut types, &changing)?;
-        let (mark, warnings) = (self.builder.mark(), self.warnings.len());
+        let mark = self.builder.mark();
         let exits = loop {
             let (exits, has_widened) = self.turn(statement, &walk, &mut types, &changing)?;
             if !has_widened {
                 break exits;
             }
             self.builder.discard(mark);
-            self.warnings.truncate(warnings);
             (self.frame.names, self.frame.has_left) = (entry.clone(), false);
         };
         self.frame.carried.push((statement.span, types));

@@ -69,6 +69,11 @@ pub fn is_in_math(name: &str) -> bool {
     members("math").any(|member| member == name)
 }
 
+/// Whether any of the modules has a function of numbers by this name.
+pub fn is_function_of_numbers(name: &str) -> bool {
+    [MATH, NUMPY, NUMPY_ON_HOST, LIBDEVICE].iter().any(|list| among(name, list))
+}
+
 fn members(module: &str) -> impl Iterator<Item = &'static str> {
     MEMBERS.iter().filter(move |entry| entry.0 == module).flat_map(|entry| entry.1).flat_map(|list| list.split(' '))
 }

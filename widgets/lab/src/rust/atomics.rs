@@ -7,6 +7,7 @@ use super::ordering::Ordering;
 use super::places::Operand;
 use super::tree::Access;
 use super::types::number_named;
+use crate::builtins;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{I32, U64};
 use crate::ir::{Atomic, Binary, Scope, Value};
@@ -22,34 +23,35 @@ const SCOPES: [(&str, Scope); 3] = [("block", Scope::Block), ("device", Scope::D
 /// The functions called `atomic_{stem}_{ordering}_{type}_{scope}` that share a stem.
 struct Family {
     stem: &'static str,
-    op: Atomic,
+    /// CUDA's name for the operation.
+    builtin: &'static str,
     orderings: &'static [&'static str],
     types: &'static str,
 }
 
-const fn combining(stem: &'static str, op: Binary, types: &'static str) -> Family {
-    Family { stem, op: Atomic::Combine(op), orderings: ANY_ORDERING, types }
+const fn updating(stem: &'static str, builtin: &'static str, types: &'static str) -> Family {
+    Family { stem, builtin, orderings: ANY_ORDERING, types }
 }
 
 const FAMILIES: [Family; 12] = [
-    combining("fetch_add", Binary::Add, NUMBERS),
-    combining("fetch_sub", Binary::Subtract, NUMBERS),
-    combining("fetch_and", Binary::And, NUMBERS),
-    combining("fetch_or", Binary::Or, NUMBERS),
-    combining("fetch_xor", Binary::Xor, NUMBERS),
-    combining("fetch_min", Binary::Min, INTEGERS),
-    combining("fetch_max", Binary::Max, INTEGERS),
-    Family { stem: "fetch_exch", op: Atomic::Exchange, orderings: ANY_ORDERING, types: NUMBERS },
-    Family { stem: "fetch_cas", op: Atomic::CompareExchange, orderings: ANY_ORDERING.split_at(1).1, types: NUMBERS },
-    Family { stem: "compare_and_swap", op: Atomic::CompareExchange, orderings: &[""], types: NUMBERS },
+    updating("fetch_add", "atomicAdd", NUMBERS),
+    updating("fetch_sub", "atomicSub", NUMBERS),
+    updating("fetch_and", "atomicAnd", NUMBERS),
+    updating("fetch_or", "atomicOr", NUMBERS),
+    updating("fetch_xor", "atomicXor", NUMBERS),
+    updating("fetch_min", "atomicMin", INTEGERS),
+    updating("fetch_max", "atomicMax", INTEGERS),
+    Family { stem: "fetch_exch", builtin: "atomicExch", orderings: ANY_ORDERING, types: NUMBERS },
+    Family { stem: "fetch_cas", builtin: "atomicCAS", orderings: ANY_ORDERING.split_at(1).1, types: NUMBERS },
+    Family { stem: "compare_and_swap", builtin: "atomicCAS", orderings: &[""], types: NUMBERS },
     // A load swaps zero for zero, so that it changes nothing and races with no other atomic.
     Family {
         stem: "load",
-        op: Atomic::CompareExchange,
+        builtin: "atomicCAS",
         orderings: &["", "relaxed", "acquire", "volatile"],
         types: WIDTHS,
     },
-    Family { stem: "store", op: Atomic::Exchange, orderings: &["", "relaxed", "release", "volatile"], types: WIDTHS },
+    Family { stem: "store", builtin: "atomicExch", orderings: &["", "relaxed", "release", "volatile"], types: WIDTHS },
 ];
 
 /// One function of a family.
@@ -95,11 +97,11 @@ pub fn names() -> Vec<String> {
 
 /// The operation of a method of the prelude's `Atomic`.
 pub fn method(name: &str) -> Option<Atomic> {
-    match name {
-        "swap" => Some(Atomic::Exchange),
-        "__atomic_cas" => Some(Atomic::CompareExchange),
-        _ => FAMILIES.iter().find(|family| family.stem == name).map(|family| family.op),
-    }
+    builtins::atomic(match name {
+        "swap" => "atomicExch",
+        "__atomic_cas" => "atomicCAS",
+        _ => FAMILIES.iter().find(|family| family.stem == name)?.builtin,
+    })
 }
 
 impl<'s> Compiler<'s> {
@@ -140,7 +142,8 @@ impl<'s> Compiler<'s> {
         let Some(head) = number_named(member.ty).or_else(|| number_named(&["u", member.ty].concat())) else {
             return Ok(None);
         };
-        let Member { family: &Family { stem, op, types, .. }, ordering, scope, .. } = member;
+        let Member { family: &Family { stem, builtin, types, .. }, ordering, scope, .. } = member;
+        let Some(op) = builtins::atomic(builtin) else { return Ok(None) };
         if !member.exists() {
             let hint = format!("`atomic_{stem}` has only some orderings, and the types `{types}`");
             self.warn(&format!("`cuda_std` has no `{name}`"), &hint);

@@ -5,46 +5,43 @@ use super::compiler::Compiler;
 use super::inference::Type;
 use super::ordering::{Ordering, fence_named};
 use super::places::{Operand, Place};
+use crate::builtins;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::U64;
 use crate::ir::{Atomic, Binary, Collective, Scope, Special, Unary, Value};
 
+/// Only the prelude's names come here, and those not listed are the same in CUDA.
 fn unary(name: &str) -> Option<Unary> {
-    Some(match name {
-        "abs" | "wrapping_abs" => Unary::Abs,
-        "wrapping_neg" => Unary::Negate,
-        "count_ones" => Unary::CountOnes,
-        "leading_zeros" => Unary::LeadingZeros,
-        "trailing_zeros" => Unary::TrailingZeros,
-        "reverse_bits" => Unary::ReverseBits,
-        "ln" => Unary::maths("log")?,
-        "ln_1p" => Unary::maths("log1p")?,
-        "exp_m1" => Unary::maths("expm1")?,
-        "round_ties_even" => Unary::maths("rint")?,
-        "error_function" => Unary::maths("erf")?,
-        "complementary_error_function" => Unary::maths("erfc")?,
-        "gamma" => Unary::maths("tgamma")?,
-        "log_gamma" => Unary::maths("lgamma")?,
-        _ => Unary::maths(name)?,
+    builtins::unary(match name {
+        "wrapping_neg" => return Some(Unary::Negate),
+        "wrapping_abs" => "abs",
+        "count_ones" => "__popc",
+        "leading_zeros" => "__clz",
+        "trailing_zeros" => "__builtin_ctz",
+        "reverse_bits" => "__brev",
+        "ln" => "log",
+        "ln_1p" => "log1p",
+        "exp_m1" => "expm1",
+        "round_ties_even" => "rint",
+        "error_function" => "erf",
+        "complementary_error_function" => "erfc",
+        "gamma" => "tgamma",
+        "log_gamma" => "lgamma",
+        _ => name,
     })
 }
 
 fn binary(name: &str) -> Option<Binary> {
-    Some(match name {
-        "wrapping_add" => Binary::Add,
-        "wrapping_sub" => Binary::Subtract,
-        "wrapping_mul" => Binary::Multiply,
-        "wrapping_div" => Binary::Divide,
-        "wrapping_rem" => Binary::Remainder,
-        "min" => Binary::Min,
-        "max" => Binary::Max,
-        "pow" | "wrapping_pow" | "powf" | "powi" => Binary::Power,
-        "atan2" => Binary::Atan2,
-        "hypot" => Binary::Hypot,
-        "copysign" => Binary::CopySign,
-        "__multiply_high" => Binary::MultiplyHigh,
-        _ => return None,
-    })
+    match name {
+        "wrapping_add" => Some(Binary::Add),
+        "wrapping_sub" => Some(Binary::Subtract),
+        "wrapping_mul" => Some(Binary::Multiply),
+        "wrapping_div" => Some(Binary::Divide),
+        "wrapping_rem" => Some(Binary::Remainder),
+        "wrapping_pow" | "powf" | "powi" => builtins::binary("pow"),
+        "__multiply_high" => builtins::binary("__mulhi"),
+        _ => builtins::binary(name),
+    }
 }
 
 fn special(name: &str) -> Option<Special> {
@@ -60,30 +57,15 @@ fn special(name: &str) -> Option<Special> {
     })
 }
 
+/// The prelude's private collectives have CUDA's names.
 fn collective(name: &str) -> Option<Collective> {
-    Some(match name {
-        "sync_warp" => Collective::Sync,
-        "__shuffle_idx" => Collective::ShuffleIndex,
-        "__shuffle_up" => Collective::ShuffleUp,
-        "__shuffle_down" => Collective::ShuffleDown,
-        "__shuffle_xor" => Collective::ShuffleXor,
-        "warp_vote_all" => Collective::All,
-        "warp_vote_any" => Collective::Any,
-        "warp_vote_ballot" => Collective::Ballot,
-        "warp_match_any" => Collective::Match,
-        _ => return None,
-    })
-}
-
-fn reduction(name: &str) -> Option<Binary> {
-    Some(match name {
-        "__reduce_add" => Binary::Add,
-        "__reduce_min" => Binary::Min,
-        "__reduce_max" => Binary::Max,
-        "__reduce_and" => Binary::And,
-        "__reduce_or" => Binary::Or,
-        "__reduce_xor" => Binary::Xor,
-        _ => return None,
+    builtins::collective(match name {
+        "sync_warp" => "__syncwarp",
+        "warp_vote_all" => "__all_sync",
+        "warp_vote_any" => "__any_sync",
+        "warp_vote_ballot" => "__ballot_sync",
+        "warp_match_any" => "__match_any_sync",
+        _ => name,
     })
 }
 
@@ -174,15 +156,15 @@ impl<'s> Compiler<'s> {
             ("__select", &[condition, if_true, if_false]) => b.select(condition, if_true, if_false),
             ("mul_add", &[x, y, z]) => b.fused_multiply_add(x, y, z),
             (_, []) => return Ok(special(name).map(|special| b.special(special))),
-            _ => match (collective(name), reduction(name), atomics::method(name), unary(name), binary(name), values) {
+            _ => match (collective(name), atomics::method(name), unary(name), binary(name), values) {
+                (Some(Collective::Reduce(op, _)), .., &[mask, value]) => b.collective(Collective::Reduce(op, value.ty), mask, &[value]),
                 (Some(kind), .., [mask, operands @ ..]) => b.collective(kind, *mask, operands),
-                (_, Some(op), .., &[mask, value]) => b.collective(Collective::Reduce(op, value.ty), mask, &[value]),
                 (.., Some(op), _, &[value]) => b.unary(op, value),
                 (.., Some(op), &[x, y]) => {
                     let y = b.convert(y, x.ty);
                     b.binary(op, x, y)
                 }
-                (_, _, Some(op), .., [pointer, rest @ ..]) => {
+                (_, Some(op), .., [pointer, rest @ ..]) => {
                     let count = if op == Atomic::CompareExchange { 2 } else { 1 };
                     let (operands, orders) = rest.split_at(count.min(rest.len()));
                     self.atomic(op, (Scope::Device, Ordering::of_atomic(orders)), *pointer, operands, result)?

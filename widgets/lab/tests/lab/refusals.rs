@@ -59,7 +59,6 @@ fn what_numba_takes_has_no_warning() {
         "a[0] = np.arcsin(a[1]) + math.gamma(a[2]) + cuda.libdevice.fast_expf(a[3]) + cuda.libdevice.erf(a[1])",
         "a[0] = cuda.shfl_sync(mask=1, value=a[1], src_lane=0) + cuda.grid(ndim=1) + float('inf')",
         "a[0] = cuda.types.float16(a[1]) + cuda.bfloat16(a[2])",
-        "s = 0\nfor i in range(2): s = (s, 0.5)[i] + 0.5",
         // Numba drops these branches before it looks at names or types.
         "if False: a[0] = banana",
         "if a.ndim == 2: a[0, 0] = 1",
@@ -79,6 +78,9 @@ fn python_suggests_near_names_and_names_what_it_lacks() {
         ("s = cuda.shared.array(4, np.flaot32)", "did you mean `float32`?"),
         ("s = cuda.shared.array(4, dtpye=float32)", "did you mean `dtype`?"),
         ("a[0] = cuda.libdevice.fast_sqrtf(a[1])", "`cuda.libdevice.fast_sqrtf`, or it is misspelt"),
+        ("a[0] = math.e4m3_code(1)", "`math.e4m3_code`, or it is misspelt"),
+        ("for i in reversed(range(2)): pass", "the lab does not support `reversed` in a kernel"),
+        ("a[...] = 1", "the lab does not support `...`"),
         ("a[0] = cuda.fp16.hadd(a[0], a[1])", "the lab does not support `cuda.fp16`"),
         ("a[0] = math.nextafter(a[0], a[1])", "the lab does not support `math.nextafter`"),
     ];

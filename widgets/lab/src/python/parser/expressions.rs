@@ -176,6 +176,7 @@ fn leaf<'s>(c: &mut Cursor<'s>) -> Result<Kind<'s>> {
         (Class::String, text) => Kind::Text(text.trim_start_matches(char::is_alphabetic).trim_matches(['"', '\''])),
         (Class::Word, name) if among(name, "True False None") || !among(name, KEYWORDS) => Kind::Name(name),
         (_, "{") => return Err(c.error("a kernel cannot use a dictionary or a set; a block is indented, after a `:`")),
+        (_, word @ ("..." | "yield")) => return Err(c.error(format!("the lab does not support `{word}`"))),
         (_, "lambda") => return Err(c.error("the lab does not support `lambda`: write a `def`")),
         (_, "!") => return Err(c.error("Python writes `!` as `not`")),
         (_, "//") => return Err(c.error("a comment starts with `#` in Python")),
