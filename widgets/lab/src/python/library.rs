@@ -16,7 +16,8 @@ use crate::syntax::among;
 pub const BUILT_IN: &str = "abs bool complex divmod enumerate float int len max min pow print range round sum zip";
 
 /// Python's other built-in functions that a kernel is likely to try.
-pub const UNSUPPORTED: &str = "all any dict filter isinstance iter list map next reversed set slice sorted str tuple type";
+pub const UNSUPPORTED: &str =
+    "all any dict filter isinstance iter list map next reversed set slice sorted str tuple type";
 
 /// What a name means if the file does not define it.
 pub fn built_in<'s>(name: &str, starred: &[&str]) -> Option<Object<'s>> {

@@ -45,12 +45,7 @@ const FAMILIES: [Family; 12] = [
     Family { stem: "fetch_cas", builtin: "atomicCAS", orderings: ANY_ORDERING.split_at(1).1, types: NUMBERS },
     Family { stem: "compare_and_swap", builtin: "atomicCAS", orderings: &[""], types: NUMBERS },
     // A load swaps zero for zero, so that it changes nothing and races with no other atomic.
-    Family {
-        stem: "load",
-        builtin: "atomicCAS",
-        orderings: &["", "relaxed", "acquire", "volatile"],
-        types: WIDTHS,
-    },
+    Family { stem: "load", builtin: "atomicCAS", orderings: &["", "relaxed", "acquire", "volatile"], types: WIDTHS },
     Family { stem: "store", builtin: "atomicExch", orderings: &["", "relaxed", "release", "volatile"], types: WIDTHS },
 ];
 

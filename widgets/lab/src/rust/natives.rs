@@ -157,7 +157,9 @@ impl<'s> Compiler<'s> {
             ("mul_add", &[x, y, z]) => b.fused_multiply_add(x, y, z),
             (_, []) => return Ok(special(name).map(|special| b.special(special))),
             _ => match (collective(name), atomics::method(name), unary(name), binary(name), values) {
-                (Some(Collective::Reduce(op, _)), .., &[mask, value]) => b.collective(Collective::Reduce(op, value.ty), mask, &[value]),
+                (Some(Collective::Reduce(op, _)), .., &[mask, value]) => {
+                    b.collective(Collective::Reduce(op, value.ty), mask, &[value])
+                }
                 (Some(kind), .., [mask, operands @ ..]) => b.collective(kind, *mask, operands),
                 (.., Some(op), _, &[value]) => b.unary(op, value),
                 (.., Some(op), &[x, y]) => {

@@ -8,6 +8,7 @@ mod exercise;
 mod faults;
 mod h100;
 mod happens_before;
+mod library;
 mod parsers;
 mod pasted;
 mod program_faults;

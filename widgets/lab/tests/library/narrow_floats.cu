@@ -22,6 +22,8 @@ __global__ void halves(half2* sum) {
   assert(__half2float(__float2half_rz(1e6f)) == 65504 && __hisinf(__float2half_rd(-1e6f)) == -1);
   assert(__bfloat162float(__ll2bfloat16_ru((1ll << 60) + 1)) == (float)(129ll << 53));
   assert(__half_raw(CUDART_ONE_FP16).x == 0x3c00);
+  assert(!__hne(CUDART_NAN_FP16, CUDART_ONE_FP16) && __hne(CUDART_ZERO_BF16, CUDART_ONE_BF16));
+  assert(__half2char_rz(__float2half(-300)) == -128 && __bfloat162uchar_rz(__float2bfloat16(7.9f)) == 7);
   *sum = __floats2half2_rn(1, 2);
   assert(holds(atomicAdd(sum, __floats2half2_rn(10, 20)), 1, 2) && holds(*sum, 11, 22));
 }

@@ -20,6 +20,8 @@ class ios_base {
   static constexpr int beg = 0, cur = 1, end = 2;
 
   static bool sync_with_stdio(bool = true) { return true; }
+  // Nothing is buffered, so no stream needs flushing before another.
+  void tie(const ios_base*) {}
   int flags() const { return flags_; }
   int flags(int all) { return std::exchange(flags_, all); }
   int setf(int set) { return flags(flags_ | set); }
@@ -120,6 +122,7 @@ class ostream : public ios_base {
   ostream& operator<<(unsigned char c) { return *this << (char)c; }
   ostream& operator<<(const char* text) { return text ? padded(text, strlen(text)) : (setstate(badbit), *this); }
   ostream& operator<<(const unsigned char* text) { return *this << (const char*)text; }
+  ostream& operator<<(nullptr_t) { return *this << "nullptr"; }
   ostream& operator<<(const string& text) { return padded(text.c_str(), text.size()); }
   ostream& operator<<(ostream& (*manipulator)(ostream&)) { return manipulator(*this); }
   ostream& operator<<(ios_base& (*manipulator)(ios_base&)) { return manipulator(*this), *this; }

@@ -1,4 +1,4 @@
-#pragma provides map set
+#pragma provides map set unordered_map unordered_set
 #pragma only_with std
 #pragma needs vector.h functional.h
 // <map> and <set>. Items lie in a linked ring, so that they never move, and are found through a sorted index.
@@ -126,5 +126,9 @@ template <class Key, class T, class Less = less<Key>> struct map : __lab_sorted<
     return this->find(key)->second;
   }
 };
+
+// These may keep their items in any order, so the sorted ones serve, for keys that have `<`.
+template <class Key, class T, class Hash = void> using unordered_map = map<Key, T>;
+template <class Key, class Hash = void> using unordered_set = set<Key>;
 
 }

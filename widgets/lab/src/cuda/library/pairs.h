@@ -67,6 +67,8 @@ template <class T> double __lab_sticky(T x) {
   Pair __lows2##word##2(Pair a, Pair b) { return Pair(a.x, b.x); } \
   Pair __highs2##word##2(Pair a, Pair b) { return Pair(a.y, b.y); } \
   Pair __lowhigh2highlow(Pair a) { return Pair(a.y, a.x); } \
+  signed char __##word##2char_rz(T x) { return min(max(__##word##2int_rz(x), -128), 127); } \
+  unsigned char __##word##2uchar_rz(T x) { return min(__##word##2uint_rz(x), 255u); } \
   __LAB_DIRECTED(T, __float2##word, float, double) \
   __LAB_DIRECTED(T, __short2##word, short, double) \
   __LAB_DIRECTED(T, __ushort2##word, unsigned short, double) \
