@@ -194,7 +194,6 @@ impl Table {
             ("__hmin", Binary::Min),
             ("__hmax", Binary::Max),
             ("__heq", Binary::Equal),
-            ("__hne", Binary::NotEqual),
             ("__hlt", Binary::Less),
             ("__hle", Binary::LessOrEqual),
             ("__hgt", Binary::Greater),

@@ -82,3 +82,8 @@ pub fn unquote(literal: &str) -> Option<Vec<u8>> {
     }
     Some(bytes)
 }
+
+/// Whether a number ends in one of the suffixes of `<chrono>`.
+pub fn is_duration(text: &str) -> bool {
+    matches!(text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'), "h" | "min" | "s" | "ms" | "us" | "ns")
+}

@@ -3,7 +3,7 @@
 use warpbook_lab::{FaultKind, ProgramOptions};
 
 use crate::programs::{run_main, run_source};
-use crate::{cuda, values};
+use crate::{cuda, try_cuda, values};
 
 /// Makes a test of each program in `tests/library`, which must print what the `.txt` file beside it holds.
 macro_rules! programs {
@@ -89,4 +89,12 @@ fn the_readers_names_may_be_the_librarys_too() {
     let body = "Box box{1, 5, 2}; int end = 3, count = 0; copy(&count, &end, 1); \
         cout << count << (box.min < end && box.max > (end - 1)) << (box.size < end || end > (9));";
     assert_eq!(run_main(declarations, body).output, "411");
+}
+
+#[test]
+fn what_the_library_lacks_is_named_as_such() {
+    for lacking in ["auto t = 10ms;", "std::optional<int> n;", "cub::DeviceReduce::Sum();"] {
+        let error = try_cuda(&format!("__global__ void k() {{ {lacking} }}"), "1 1").unwrap_err();
+        assert!(error.message.starts_with("the lab does not support"), "{error}");
+    }
 }

@@ -1,4 +1,4 @@
-#pragma provides __hadd2* __hadd_* __hsub2* __hsub_* __hmul2* __hmul_* __h2div __hfma2* __hfma_* __hcmadd __hneg2 __habs2 __hmax2* __hmax_nan __hmin2* __hmin_nan __hisnan __hisnan2 __hisinf __heq2* __hne2* __hlt2* __hle2* __hgt2* __hge2* __hequ* __hneu* __hltu* __hleu* __hgtu* __hgeu* __hbeq* __hbne* __hblt* __hble* __hbgt* __hbge* hrcp htanh_approx h2sqrt h2rsqrt h2rcp h2exp* h2log* h2sin h2cos h2tanh* h2floor h2ceil h2trunc h2rint
+#pragma provides __hadd2* __hadd_* __hsub2* __hsub_* __hmul2* __hmul_* __h2div __hfma2* __hfma_* __hcmadd __hneg2 __habs2 __hmax2* __hmax_nan __hmin2* __hmin_nan __hisnan __hisnan2 __hisinf __heq2* __hne __hne2* __hlt2* __hle2* __hgt2* __hge2* __hequ* __hneu* __hltu* __hleu* __hgtu* __hgeu* __hbeq* __hbne* __hblt* __hble* __hbgt* __hbge* hrcp htanh_approx h2sqrt h2rsqrt h2rcp h2exp* h2log* h2sin h2cos h2tanh* h2floor h2ceil h2trunc h2rint
 #pragma needs half.h bfloat16.h
 // The functions that cuda_fp16.h and cuda_bf16.h both have under one name, except those that are built in.
 
@@ -29,6 +29,7 @@
   __LAB_PAIR_TESTS(T, Pair, name##u, __h##name##u)
 
 #define __LAB_NARROW_MATHS(T, Pair) \
+  bool __hne(T a, T b) { return a < b || a > b; } \
   bool __hisnan(T a) { return a != a; } \
   int __hisinf(T a) { return ((float)a == INFINITY) - ((float)a == -INFINITY); } \
   Pair __hisnan2(Pair a) { return Pair((T)(float)__hisnan(a.x), (T)(float)__hisnan(a.y)); } \

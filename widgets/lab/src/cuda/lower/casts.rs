@@ -30,7 +30,7 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    fn not_convertible(&mut self, operand: Operand, to: Type) -> Diagnostic {
+    pub(super) fn not_convertible(&mut self, operand: Operand, to: Type) -> Diagnostic {
         if let (Kind::Overloads(_), Err(error)) = (operand.ty.kind, self.read(operand)) {
             return error;
         }

@@ -62,6 +62,9 @@ impl<'t> Compiler<'t> {
         match (self.best(candidates), arguments) {
             (Some(best), _) => self.run_constructor(best.instance, target, arguments),
             (None, &[only]) if self.fit(only, target.ty, true)?.is_some() => self.initialise(target, only),
+            (None, &[only]) if self.converter(only, target.ty, true)?.is_some() => {
+                self.cast(only, target.ty).and_then(|converted| self.copy_object(target, converted))
+            }
             (None, _) if self.is_aggregate(record)? => {
                 let items: Vec<_> = arguments.iter().map(|&argument| (None, argument)).collect();
                 self.fill_whole(target, &items)

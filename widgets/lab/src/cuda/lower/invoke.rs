@@ -186,6 +186,11 @@ impl<'t> Compiler<'t> {
         let count = ty.parameters.len();
         self.check_count("this function", arguments, if ty.is_variadic { arguments.len().max(count) } else { count })?;
         if self.code.is_unevaluated {
+            for (&argument, &parameter) in arguments.iter().zip(&ty.parameters) {
+                if self.fit(argument, parameter, true)?.is_none() {
+                    return Err(self.not_convertible(argument, parameter));
+                }
+            }
             return Ok(self.stand_in(ty.result));
         }
         if self.code.inlines() {

@@ -69,7 +69,9 @@ impl<'t> Compiler<'t> {
             (from, to) if from == to => Rank::Exact,
             (Kind::List(list), _) => return self.nested(|c| c.list_fit(list, to)),
             (Kind::Overloads(set), Kind::Pointer(_)) => {
-                return Ok(self.function_matching(set, to)?.map(|_| Rank::Exact.into()));
+                // A kernel's name may stand for a `void*`, but a pointer of the function's own type fits better.
+                let rank = if self.function_type(to).is_some() { Rank::Exact } else { Rank::Conversion };
+                return Ok(self.function_matching(set, to)?.map(|_| rank.into()));
             }
             (Kind::Number(from), Kind::Number(to))
                 if from.promoted() == to

@@ -3,7 +3,7 @@
 //! Namespaces all share the outermost scope here, where the latest declaration wins. That is enough to choose between
 //! two readings of the tokens. What a name really refers to is settled later, by C++'s own rules.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::cuda::tree::Segment;
 
@@ -44,6 +44,8 @@ pub struct Known<'t> {
     members: HashMap<&'t str, Names<'t>>,
     /// The names of types and templates among all those members.
     any_member: Names<'t>,
+    /// The names of the templates that are members of classes.
+    member_templates: HashSet<&'t str>,
 }
 
 impl Default for Known<'_> {
@@ -54,7 +56,12 @@ impl Default for Known<'_> {
             is_function: false,
             owner: Some(""),
         };
-        Self { scopes: vec![global], members: HashMap::new(), any_member: Names::new() }
+        Self {
+            scopes: vec![global],
+            members: HashMap::new(),
+            any_member: Names::new(),
+            member_templates: HashSet::new(),
+        }
     }
 }
 
@@ -101,7 +108,12 @@ impl<'t> Known<'t> {
     }
 
     pub fn declare(&mut self, name: &'t str, sort: Sort) {
-        let Some(scope) = self.scopes.iter_mut().rfind(|scope| !scope.is_template) else { return };
+        let Some(depth) = self.scopes.iter().rposition(|scope| !scope.is_template) else { return };
+        let scope = &mut self.scopes[depth];
+        // Namespaces all share the outermost scope.
+        if depth > 0 && scope.owner.is_some() && sort.is_template() {
+            self.member_templates.insert(name);
+        }
         scope.names.insert(name, sort);
         if let Some(owner) = scope.owner {
             self.add_member(owner, name, sort);
@@ -129,11 +141,11 @@ impl<'t> Known<'t> {
     pub fn qualified_sort(&self, qualifiers: &[Segment], name: &str) -> Option<Sort> {
         let Some(owner) = qualifiers.last() else { return self.sort(name) };
         let exact = self.members.get(owner.text).and_then(|members| members.get(name));
-        exact.copied().or_else(|| self.member_sort(name))
+        exact.copied().or_else(|| self.any_member.get(name).copied())
     }
 
-    /// The sort of a member of some unknown class, if any class has a type or template of that name.
-    pub fn member_sort(&self, name: &str) -> Option<Sort> {
-        self.any_member.get(name).copied()
+    /// The sort of a name after `.` or `->`, which is a template only if some class has one of that name.
+    pub fn member_sort(&self, name: &str) -> Sort {
+        if self.member_templates.contains(name) { Sort::ValueTemplate } else { Sort::Value }
     }
 }

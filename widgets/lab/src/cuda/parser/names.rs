@@ -47,9 +47,7 @@ impl<'t> Parser<'t> {
                 if self.is("<") {
                     let sort = match is_member {
                         _ if is_marked => Some(Sort::TypeTemplate),
-                        true => {
-                            self.known.member_sort(last.text).filter(|sort| sort.is_template()).or(Some(Sort::Value))
-                        }
+                        true => Some(self.known.member_sort(last.text)),
                         false => self.known.qualified_sort(&qualifiers, last.text),
                     };
                     last.arguments = self.arguments_after(sort, is_member, !qualifiers.is_empty())?;

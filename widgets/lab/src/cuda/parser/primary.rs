@@ -46,6 +46,7 @@ impl<'t> Parser<'t> {
                     literals::character(text).ok_or_else(|| self.error(format!("{text} is not one character")))?;
                 Form::Number(Number::Char, code as u64)
             }
+            text if literals::is_duration(text) => Form::Unsupported("literals of durations, such as `10ms`"),
             text => {
                 let (ty, bits) =
                     literals::number(text).ok_or_else(|| self.error(format!("`{text}` is not a number")))?;
