@@ -72,6 +72,11 @@ impl<'t> Compiler<'t> {
             self.point_at(name.last.span);
             return Err(self.unsupported(feature));
         }
+        if let Some(home) = name.qualifiers.first().filter(|home| home.text != segment.text)
+            && library::NAMESPACES.contains(&home.text)
+        {
+            return Err(self.unsupported(&format!("`{}::{}`, or it is misspelt", home.text, segment.text)));
+        }
         // The namespace may come from a header that is not here, with what is used of it pasted into the file.
         let is_pasted = self.known.tables.iter().any(|table| table.members.contains_key(name.last.text));
         if segment.span.line != 0

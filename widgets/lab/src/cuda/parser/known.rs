@@ -129,7 +129,8 @@ impl<'t> Known<'t> {
 
     /// Declares a function. One that is no template does not hide the templates that it overloads.
     pub fn declare_function(&mut self, name: &'t str, is_template: bool) {
-        let is_template = is_template || self.sort(name) == Some(Sort::ValueTemplate);
+        let scope = self.scopes.iter().rfind(|scope| !scope.is_template);
+        let is_template = is_template || scope.and_then(|scope| scope.names.get(name)) == Some(&Sort::ValueTemplate);
         self.declare(name, if is_template { Sort::ValueTemplate } else { Sort::Value });
     }
 
