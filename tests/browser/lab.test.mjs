@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 import { accessibilityFaults, go, PHONE, recordShifts, shifted, visit, WARPBOOK, WAYS, writeFiles } from "./harness.mjs";
 import { buildLabBook, LANGUAGES, openLab, transpose } from "./lab.mjs";
 
-const LAB_BYTES = 500_000;
+const LAB_BYTES = 900_000;
 const site = await buildLabBook();
 const solution = transpose("solution.cu");
 const labFiles = (page) => page.requests.filter((path) => /lab[-.].*js$/.test(path));
@@ -106,12 +106,36 @@ test("the playground takes any kernel, and a kernel's text stays text", async (t
   await lab.press("Fit to the kernel");
   await lab.page.waitForFunction(() => document.querySelector("[name=arguments]").value === "out=iota:32 n=32");
   await lab.run();
-  assert.equal(await lab.page.locator(".lab-printed").innerText(), `${markup} 32`.repeat(4));
+  assert.equal(await lab.page.locator(".lab-printed:visible").innerText(), `${markup} 32`.repeat(4));
   assert.deepEqual(await lab.page.locator(".lab-lines > div").allTextContents(), source.split("\n"));
   await lab.launch({ grid: markup });
   await lab.run();
   assert.match((await lab.texts(".lab-problem"))[0], /<b>&amp;<\/b> is not a size/);
   assert.equal(await lab.page.locator(".lab img").count(), 0);
+});
+
+test("an exercise underlines an error's span, gives its hint, and shows warnings", async (t) => {
+  const lab = await openLab(t, site, "file", "exercise.html");
+  await lab.run("__global__ void k(float* dst) { dst[threadidx.x] = 1; }");
+  assert.equal(await lab.page.locator(".lab-marks u").textContent(), "threadidx");
+  assert.deepEqual(await lab.texts(".lab-hint"), Array(2).fill("Did you mean threadIdx?"));
+  await lab.run('__global__ void k(float* dst) { dst[0] = 1 "two words"; }');
+  assert.equal(await lab.page.locator(".lab-marks u").textContent(), '"two words"');
+  assert.match(await lab.run(`${solution}\n__device__\u00a0int unused;`), /^Solved/);
+  assert.match((await lab.texts(".lab-warning"))[0], /^Warning\s+Line \d+/);
+  assert.equal(await lab.page.locator(".lab-marks .doubtful u").count(), 1);
+});
+
+test("the launch takes random, ones and null, and new kinds of fault have a heading", async (t) => {
+  const lab = await openLab(t, site, "file", "playground.html");
+  await lab.launch({ grid: "1", block: "1", arguments: "a=random:1,024 b=ones:1,024 c=null" });
+  await lab.run('__global__ void k(float* a, float* b, float* c) { printf("%d %g %d", a[0] != a[1023], b[1023], !c); }');
+  assert.equal(await lab.page.locator(".lab-printed:visible").innerText(), "1 1 1");
+  await lab.launch({ block: "32", arguments: "a=zeros:32:int32" });
+  await lab.run("__global__ void k(int* a) {\nint unset;\na[threadIdx.x] = unset;\n}");
+  assert.match((await lab.texts(".lab-problem"))[0], /^Undefined value\s+Line 3\s+Line 2/);
+  await lab.run("__global__ void k(int* a) { while (atomicAdd(a, 0) == 0) {} }");
+  assert.match((await lab.texts(".lab-problem"))[0], /^Deadlock/);
 });
 
 test("the browser and the command agree on every counter and number", async (t) => {

@@ -191,6 +191,24 @@ fn a_mistake_in_the_task_or_the_directive_is_shown_where_it_is() {
 }
 
 #[test]
+fn a_whole_program_is_an_example_with_no_launch_and_must_end_well() {
+    let book = book();
+    let program = |body: &str| book.write("double/whole.cu", format!("{SOLUTION}int main() {{\n    {body}\n}}\n"));
+    book.write("src/play.md", "```{playground} ../double/whole.cu\n```\n");
+    program("k<<<1, 32>>>(nullptr, nullptr, 0);");
+    assert!(book.build().read("book/play.html").contains("data-run=\"program\""));
+    program("return 3;");
+    book.run("check").gives(1, "ends with status 3");
+    program("float host[32]; k<<<1, 32>>>(host, host, 32);");
+    book.run("check").gives(1, "the example has a fault");
+
+    // With a launch, the kernel runs alone.
+    let launch = ":grid: 1\n:block: 32\n:arguments: src=iota:32 dst=zeros:32 n=32";
+    book.write("src/play.md", format!("```{{playground}} ../double/whole.cu\n{launch}\n```\n"));
+    assert!(!book.build().read("book/play.html").contains("data-run"));
+}
+
+#[test]
 fn an_example_must_run_as_it_says() {
     refuses(
         "double/examples.toml",
@@ -198,6 +216,7 @@ fn an_example_must_run_as_it_says() {
             ("n=50", "n=64", "solution.cu:3:1", "the example has a fault"),
             ("n=50\"", "n=50\"\nfaults = true", "examples.toml:1:1", "meant to fault"),
             ("\"2\"", "\"two\"", "examples.toml:1:1", "not a size"),
+            ("grid = \"2\"", "", "examples.toml:1:1", "has no launch"),
             ("solution.cu", "task.md", "examples.toml:1:1", "not a kernel"),
             ("[[example]]", &format!("{EXAMPLES}[[example]]"), "examples.toml:7:1", "already an example"),
         ],

@@ -1,6 +1,6 @@
 // One lab: joins its editor, its saved code, its worker and its results.
 
-/* global make, part, Desk, Editor, Inspector, Margin, Results, Runner, linkTo, linkedCode, linkedWork, plainLaunch, wasteOf */
+/* global make, part, Desk, Editor, Inspector, Margin, ProgramView, Results, Runner, labCode, linkTo, linkedCode, linkedWork, plainLaunch, progressOf, wasteOf */
 /* exported Bench */
 
 class Bench {
@@ -9,12 +9,16 @@ class Bench {
     this.root = root;
     this.exercise = root.dataset.exercise ?? "";
     this.desk = new Desk(root);
-    this.runner = new Runner();
+    this.programView = new ProgramView((index) => this.showProgramLaunch(index));
+    this.runner = new Runner((progress) => {
+      this.results.showProgress(progressOf(progress));
+      this.programView.print(progress.printed);
+    });
     this.inspector = new Inspector(this.runner);
     this.margin = new Margin((line) => this.inspect(line).then(() => this.inspector.root.scrollIntoView({ block: "nearest" })));
     const title = root.parentElement?.querySelector(".lab-title")?.lastChild?.textContent?.trim() ?? "the playground";
     this.editor = new Editor(part(root, ".lab-editor"), `Your kernel for ${title}`, this.margin.root);
-    this.results = new Results(part(root, ".widget-panel"), this.inspector.root, (line, column) => this.editor.goTo(line, column));
+    this.results = new Results(part(root, ".widget-panel"), this.inspector.root, this.programView, (line, column) => this.editor.goTo(line, column));
     this.runButton = part(root, "[data-action=run]");
     /** A question or a passing remark, and below it what stays while shared code is open. */
     this.notice = make("div", { class: "lab-notice", role: "status" });
@@ -22,6 +26,8 @@ class Bench {
     part(root, ".lab-bar").after(this.notice, this.banner);
     /** The last run of each launch. @type {{job: Job, run: Run}[]} */
     this.trials = [];
+    /** The last run, if it was of a whole program. @type {{job: Job, run: ProgramRun} | undefined} */
+    this.program = undefined;
     /** The launch on show. */
     this.index = 0;
     this.isRunning = false;
@@ -38,6 +44,11 @@ class Bench {
     for (const [name, action] of Object.entries(actions)) root.querySelector(`[data-action=${name}]`)?.addEventListener("click", action);
     this.results.launches.forEach((launch, index) => launch.addEventListener("click", () => this.showLaunch(index)));
     for (const field of [editor.area, ...desk.inputs]) field.addEventListener("input", () => this.edited());
+    desk.mode.row?.addEventListener("change", () => {
+      this.edited();
+      desk.mode.settle();
+      this.clear();
+    });
     part(root, ".lab-bar").addEventListener("change", ({ target }) => {
       desk.remember(target);
       editor.release();
@@ -50,7 +61,7 @@ class Bench {
       if (!this.isRunning) this.run();
     });
     editor.area.addEventListener("click", () => {
-      const line = this.trials[this.index]?.run.lines?.find(({ line }) => line === editor.line && this.margin.rows.has(line));
+      const line = this.shown?.run?.lines?.find(({ line }) => line === editor.line && this.margin.rows.has(line));
       if (line && this.isFresh) this.inspect(line);
     });
     // Another window, another lab or an imported file may change the language or the code.
@@ -59,9 +70,14 @@ class Bench {
     addEventListener("pageshow", ({ persisted }) => persisted && this.stored(desk.key()));
   }
 
+  /** The launch on show, and the job that it came from. @returns {{job: Job, run: Measured} | undefined} */
+  get shown() {
+    return this.program ? { job: this.program.job, run: this.program.run.launches?.[this.index] } : this.trials[this.index];
+  }
+
   /** Whether the results are those of the text in the editor. */
   get isFresh() {
-    return this.trials[0]?.job[0] === this.editor.text;
+    return (this.program ?? this.trials[0])?.job[0] === this.editor.text;
   }
 
   /** @param {string} name */
@@ -73,10 +89,15 @@ class Bench {
 
   /** @param {Starter} starter @param {Work} work */
   open(starter, work = this.desk.saved(starter)) {
-    this.runner.stop();
-    this.desk.turnTo(starter, work.fields);
+    this.desk.turnTo(starter, work);
     this.editor.open(work.source, starter.language);
     this.notice.replaceChildren();
+    this.clear();
+  }
+
+  /** Stops any run, and takes away the results. */
+  clear() {
+    this.runner.stop();
     this.take([]);
     const keys = /Mac|iP/.test(navigator.platform) ? "⌘ Enter" : "Ctrl+Enter";
     this.results.say(matchMedia("(pointer: coarse)").matches ? "" : `${keys} runs. Esc, then Tab, leaves the editor.`);
@@ -85,7 +106,8 @@ class Bench {
   edited() {
     this.editor.unmark();
     this.margin.follow(this.editor.text);
-    if (this.trials.length) this.results.say("Changed since the last run.");
+    this.desk.mode.follow(this.editor.text, this.editor.language);
+    if (this.trials.length || this.program) this.results.say("Changed since the last run.");
     if (this.isShared) return;
     this.isSaving = true;
     if (!this.desk.save(this.editor.text)) this.tell("This browser is not keeping your code. Download it before you leave.");
@@ -107,21 +129,58 @@ class Bench {
     return [this.editor.text, this.editor.language, this.exercise, index, this.exercise ? [] : plainLaunch(this.desk.fields)];
   }
 
-  /** Runs every launch in turn, or stops a run that is under way. */
+  /** Runs the code, or stops a run that is under way. */
   async run() {
+    const { mode } = this.desk;
     this.runner.stop();
     if (this.isRunning) return this.results.say("Stopped.");
-    const jobs = Array.from({ length: this.results.launches.length || 1 }, (_, index) => this.job(index));
-    const trials = [];
+    // Until the lab's code has loaded, the mode is a guess. The runner reports a failure to load.
+    if (mode.hasMain && !labCode.isReady()) await labCode.start().catch(() => {});
+    if (this.isRunning) return;
+    mode.settle();
     [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [true, "Stop", "true"];
     this.results.say("Running…");
+    await (mode.isProgram ? this.runProgram() : this.runLaunches());
+    [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [false, "Run", "false"];
+  }
+
+  async runProgram() {
+    const job = this.job(0);
+    this.take([]);
+    /** @type {ProgramRun | null} */
+    const run = await this.runner.ask("program", job);
+    if (!run) return;
+    const launches = run.launches ?? [];
+    // A program's launch is not run again, so none of its warps can be watched.
+    for (const line of launches.flatMap((launch) => launch.lines)) line.worst = null;
+    this.program = { job, run };
+    this.results.showProgram(run);
+    this.showProgramLaunch(Math.max(0, launches.findIndex((launch) => !launch.right)));
+    if (this.isFresh) this.editor.markFindings(run);
+  }
+
+  /** @param {number} index */
+  showProgramLaunch(index) {
+    const { job, run } = this.program ?? {};
+    const launch = run?.launches?.[(this.index = index)];
+    this.results.showProgramLaunch(index, launch);
+    this.inspector.hide();
+    this.editor.unmark("chosen");
+    this.margin.show(launch?.lines ?? [], job?.[0] ?? "");
+    this.margin.follow(this.editor.text);
+    if (this.isFresh && this.margin.rows.size) this.editor.reveal(Math.min(...this.margin.rows.keys()));
+  }
+
+  /** Runs one kernel on every launch in turn. */
+  async runLaunches() {
+    const jobs = Array.from({ length: this.results.launches.length || 1 }, (_, index) => this.job(index));
+    const trials = [];
     for (const job of jobs) {
       /** @type {Run | null} */
       const run = await this.runner.ask("run", job);
       if (run) trials.push({ job, run });
       if (!run || run.error) break;
     }
-    [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [false, "Run", "false"];
     if (trials.length < jobs.length && !trials.at(-1)?.run.error) return;
     this.take(trials);
     if (trials.every(({ run }) => run.passed) && !this.isShared) {
@@ -133,6 +192,8 @@ class Bench {
   take(trials) {
     const runs = trials.map(({ run }) => run);
     this.trials = trials;
+    this.program = undefined;
+    this.programView.show();
     this.results.summarise(runs);
     this.root.classList.toggle("solved", runs.length > 0 && runs.every((run) => run.passed));
     const worries = [runs.findIndex((run) => run.error), runs.findIndex((run) => !run.right), runs.findIndex((run) => !run.passed)];
@@ -149,20 +210,20 @@ class Bench {
     margin.show(run?.lines ?? [], job?.[0] ?? "");
     margin.follow(editor.text);
     if (!run || !this.isFresh) return;
-    if (run.error) return editor.markError(run.error);
-    for (const line of new Set(run.faults.flatMap((fault) => fault.lines))) editor.mark(line, "faulty");
-    if (run.faults.length) editor.reveal(run.faults[0].lines[0]);
+    editor.markFindings(run);
+    if (run.error) return;
     const worst = run.lines.toSorted((a, b) => wasteOf(b) - wasteOf(a))[0];
     if (run.right && !run.passed && worst && wasteOf(worst) > 0) this.inspect(worst);
   }
 
   /** @param {CountedLine} line */
-  inspect(line) {
-    const { job, run } = this.trials[this.index];
+  async inspect(line) {
+    if (!this.shown) return;
+    const { job, run } = this.shown;
     this.margin.press(line.line);
     this.editor.unmark("chosen");
     if (this.isFresh) this.editor.mark(line.line, "chosen");
-    return this.inspector.show(job, run, line);
+    await this.inspector.show(job, run, line);
   }
 
   async fit() {
@@ -176,7 +237,7 @@ class Bench {
 
   /** Types `source` over everything, so that Undo brings back what was there. @param {Work} work */
   overwrite({ source, fields }) {
-    this.desk.turnTo(this.desk.starter, fields);
+    this.desk.turnTo(this.desk.starter, { source, fields });
     this.editor.typing.replace(source, 0, this.editor.text.length);
     this.editor.area.setSelectionRange(0, 0);
     this.editor.root.scrollTop = this.editor.code.scrollLeft = 0;

@@ -1,6 +1,7 @@
 // Which code is open, and where it is kept: `code/ID.EXTENSION`, or in a playground `code/ID/EXAMPLE.EXTENSION`, with
 // the launch beside it under the same name and `.launch`. Code that is still the starter is not stored.
 
+/* global Mode */
 /* exported Desk */
 
 /** @typedef {Work & {language: string, example: string}} Starter */
@@ -13,12 +14,13 @@ class Desk {
     this.inputs = /** @type {HTMLInputElement[]} */ (select(".lab-fields input", root));
     this.radios = /** @type {HTMLInputElement[]} */ (select(".lab-bar input", root));
     this.chooser = /** @type {HTMLSelectElement | null} */ (root.querySelector(".lab-bar select"));
+    this.mode = new Mode(root);
     /** @type {Starter[]} */
     this.starters = select(".lab-editor > pre", root).map(({ textContent, dataset }) => ({
       source: textContent ?? "",
       language: dataset.language ?? "",
       example: dataset.example ?? "",
-      fields: Object.fromEntries(this.inputs.map(({ name }) => [name, dataset[name] ?? ""])),
+      fields: { ...Object.fromEntries(this.inputs.map(({ name }) => [name, dataset[name] ?? ""])), run: dataset.run ?? "kernel" },
     }));
     this.starter = this.wanted();
   }
@@ -39,19 +41,21 @@ class Desk {
     if (control instanceof HTMLInputElement) storage.set("language", control.parentElement?.textContent ?? "");
   }
 
-  /** Shows a starter's name in the bar, and a launch in the fields. @param {Starter} starter @param {Work["fields"]} fields */
-  turnTo(starter, fields) {
+  /** Shows a starter's name in the bar, and the work's launch in the fields. @param {Starter} starter @param {Work} work */
+  turnTo(starter, work) {
     this.starter = starter;
     if (this.chooser) this.chooser.value = starter.example;
     for (const radio of this.radios) {
       radio.checked = radio.value === starter.language;
       radio.disabled = !this.starters.some(({ example, language }) => example === starter.example && language === radio.value);
     }
-    for (const input of this.inputs) input.value = fields[input.name] ?? starter.fields[input.name];
+    for (const input of this.inputs) input.value = work.fields[input.name] ?? starter.fields[input.name];
+    this.mode.open(work, starter.language);
   }
 
+  /** @returns {Work["fields"]} */
   get fields() {
-    return Object.fromEntries(this.inputs.map(({ name, value }) => [name, value]));
+    return { ...Object.fromEntries(this.inputs.map(({ name, value }) => [name, value])), ...this.mode.kept };
   }
 
   /** @param {Starter} starter */
@@ -63,12 +67,13 @@ class Desk {
   saved(starter) {
     const { storage } = warpbook;
     const fields = Object.fromEntries(new URLSearchParams(storage.get(`${this.key(starter)}.launch`) ?? ""));
-    return { source: storage.get(this.key(starter)) ?? starter.source, fields };
+    return { source: storage.get(this.key(starter)) ?? starter.source, fields: { run: starter.fields.run, ...fields } };
   }
 
   /** The fields that differ from the starter's, as a query. */
   get changes() {
-    return `${new URLSearchParams(Object.entries(this.fields).filter(([name, value]) => value !== this.starter.fields[name]))}`;
+    const fields = this.mode.hasMain ? { run: "kernel", ...this.fields } : this.fields;
+    return `${new URLSearchParams(Object.entries(fields).filter(([name, value]) => value !== this.starter.fields[name]))}`;
   }
 
   /** @param {string} source @returns {boolean} Whether it will outlast the page. */

@@ -92,16 +92,34 @@ class Editor {
     for (const mark of [...this.marks.children]) if (!kind || mark.className === kind) mark.remove();
   }
 
-  /** Underlines the word at fault, and says why beside it. @param {LabError} error */
-  markError({ line, column = 1, message }) {
+  /** Underlines a span, or the word at its start if its length is not known.
+   * @param {LabError} place @param {string} kind @param {Node[]} more */
+  underline({ line, column = 1, length }, kind, ...more) {
     if (!line) return;
     const characters = [...(this.text.split("\n")[line - 1] ?? "")];
-    const word = characters.slice(column - 1).join("").match(/^(\w+|.)/u)?.[0] ?? " ";
+    const rest = characters.slice(column - 1);
+    const span = length ? rest.slice(0, length).join("") : rest.join("").match(/^(\w+|.)/u)?.[0];
+    this.mark(line, kind, characters.slice(0, column - 1).join(""), make("u", {}, span || " "), ...more);
+  }
+
+  /** Underlines what is at fault, and says why beside it. @param {LabError} error */
+  markError(error) {
+    const { line, message, hint } = error;
+    if (!line) return;
     const isLow = line > 4 && line > this.shown.length - 4;
     const bubble = make("p", { class: isLow ? "above" : "below" }, ...prose(capitalised(message)));
+    if (hint) bubble.append(make("span", { class: "lab-hint" }, ...prose(capitalised(hint))));
     bubble.style.maxWidth = `${this.code.clientWidth - 16}px`;
-    this.mark(line, "faulty", characters.slice(0, column - 1).join(""), make("u", {}, word), bubble);
+    this.underline(error, "faulty", bubble);
     this.reveal(line);
+  }
+
+  /** Marks the places of a run's error, or of its warnings and faults. @param {Findings} findings */
+  markFindings({ error, warnings, faults }) {
+    if (error) return this.markError(error);
+    for (const line of new Set(faults.flatMap((fault) => fault.lines))) this.mark(line, "faulty");
+    for (const warning of warnings) this.underline(warning, "doubtful");
+    if (faults.length) this.reveal(faults[0].lines[0]);
   }
 
   /** Scrolls the editor, but not the page, until a line shows. @param {number} line */

@@ -13,7 +13,7 @@ function plainLaunch({ kernel, grid, block, shared, arguments: given }) {
   const values = given
     .replaceAll("−", "-")
     .replace(/(?<==\s*)0X/g, "0x")
-    .replace(/(?<==\s*-?|(?:iota|zeros):(?:[\d,]+x)*)[1-9]\d{0,2}(?:,\d{3})+(?!\d)/g, (number) => number.replaceAll(",", ""))
+    .replace(/(?<==\s*-?|(?:iota|zeros|ones|random):(?:[\d,]+x)*)[1-9]\d{0,2}(?:,\d{3})+(?!\d)/g, (number) => number.replaceAll(",", ""))
     .replace(/(?<==\s*)-?[\d.]+[/^]-?[\d.]+/g, (number) => plain(number));
   return [kernel, size(grid), size(block), plain(shared, "B"), values];
 }

@@ -55,7 +55,8 @@ class Inspector {
     this.subject = undefined;
   }
 
-  /** Opens on the warp that did worst. @param {Job} job @param {Run} run @param {CountedLine} line */
+  /** Opens on the warp that did worst, if one can be watched.
+   * @param {Job} job @param {Measured} run @param {CountedLine} line */
   async show(job, run, line) {
     const code = make("code", {}, job[0].split("\n")[line.line - 1]?.trim() ?? "");
     this.root.replaceChildren(make("p", { class: "lab-heading" }, make("b", {}, `Line ${line.line}`), code), counterList(line));

@@ -1,11 +1,18 @@
 // What a run found: the verdict, each launch and goal, the faults, the output and the totals.
 
-/* global make, part, prose, grouped, capitalised, bufferPicture, counterList */
+/* global make, part, prose, grouped, capitalised, bufferPicture, counterList, verdictOnProgram */
 /* exported Results */
 
 const CAVEAT =
   "Press the numbers beside a line to watch one warp there. Counts are for the code as written, as `nvcc -G` runs it: " +
   "an optimiser may merge or drop loads. The long names are Nsight Compute’s.";
+
+const PROGRAM_CAVEAT =
+  "Press the numbers beside a line for its counters in this launch. To watch one warp there, choose “One kernel”. " +
+  "Counts are for the code as written, as `nvcc -G` runs it: an optimiser may merge or drop loads. The long names are Nsight Compute’s.";
+
+/** The headings of the faults whose kind alone would say too little. @type {Record<string, string | undefined>} */
+const FAULT_TITLES = { host: "Host code", undefined: "Undefined value", limit: "Over the lab’s limit" };
 
 /** @param {Run} run */
 const stateOf = (run) => (run.error || !run.right ? "wrong" : run.passed === false ? "short" : "met");
@@ -23,8 +30,10 @@ function verdictOn(runs) {
 }
 
 class Results {
-  /** @param {HTMLElement} panel @param {HTMLElement} inspector @param {(line: number, column?: number) => void} goTo */
-  constructor(panel, inspector, goTo) {
+  /** @param {HTMLElement} panel @param {HTMLElement} inspector @param {ProgramView} program
+   * @param {(line: number, column?: number) => void} goTo */
+  constructor(panel, inspector, program, goTo) {
+    this.program = program;
     this.goTo = goTo;
     this.status = part(panel, ".lab-run p");
     this.launches = warpbook.select(".lab-launches button", panel);
@@ -35,14 +44,21 @@ class Results {
     this.totals = make("details", { class: "lab-part", hidden: "" });
     this.totals.open = !this.launch;
     this.output = make("div", {});
-    this.caveat = make("p", { class: "lab-part lab-caveat", hidden: "" }, ...prose(CAVEAT));
-    panel.append(this.problems, inspector, this.totals, this.output, this.caveat);
+    this.caveat = make("p", { class: "lab-part lab-caveat", hidden: "" });
+    panel.append(program.launches, this.problems, inspector, program.output, this.totals, this.output, this.caveat);
   }
 
   /** @param {string} words @param {string} state */
   say(words, state = "") {
+    this.status.ariaLive = null;
     if (this.status.textContent !== words) this.status.textContent = words;
     this.status.dataset.state = state;
+  }
+
+  /** Like `say`, but it changes too often for a screen reader to speak it. @param {string} words */
+  showProgress(words) {
+    this.status.ariaLive = "off";
+    this.status.textContent = words;
   }
 
   /** Marks every launch. With no runs, clears the marks. @param {Run[]} runs */
@@ -57,18 +73,46 @@ class Results {
     this.launch?.replaceChildren(this.launches[index].dataset.words ?? "");
     const ran = run?.error ? undefined : run;
     this.showGoals(ran);
-    this.problems.replaceChildren();
-    this.output.replaceChildren();
-    this.totals.hidden = this.caveat.hidden = !ran;
-    if (run?.error) this.problem("Error", run.error.message, run.error.line ? [run.error.line] : [], run.error.column);
+    this.showFindings(run);
+    this.showTotals(ran, CAVEAT);
     if (!ran) return;
-    for (const { kind, message, lines } of ran.faults) this.problem(capitalised(kind.replaceAll("-", " ")), message, lines);
     const room = Math.min(340, this.problems.clientWidth - 24);
     const pictures = ran.buffers.filter((buffer) => buffer.length).map((buffer) => bufferPicture(buffer, room));
     if (pictures.length) (ran.goals ? this.problems : this.output).append(make("div", { class: "lab-part lab-buffers" }, ...pictures));
     if (ran.printed) this.problems.append(make("pre", { class: "lab-printed", tabindex: "0" }, ran.printed));
-    const shared = ran.shared ? [`${grouped(ran.shared)} bytes of shared memory a block`] : [];
-    this.totals.replaceChildren(make("summary", {}, "The whole launch"), counterList(ran.totals, ...shared));
+  }
+
+  /** @param {ProgramRun} run */
+  showProgram(run) {
+    this.say(...verdictOnProgram(run));
+    this.showFindings(run);
+    this.program.show(run);
+  }
+
+  /** @param {number} index @param {ProgramLaunch} [launch] */
+  showProgramLaunch(index, launch) {
+    this.program.chooser.selectedIndex = index;
+    this.showTotals(launch, PROGRAM_CAVEAT);
+  }
+
+  /** @param {Measured | undefined} launch @param {string} caveat */
+  showTotals(launch, caveat) {
+    this.totals.hidden = this.caveat.hidden = !launch;
+    if (!launch) return;
+    const shared = launch.shared ? [`${grouped(launch.shared)} bytes of shared memory a block`] : [];
+    this.totals.replaceChildren(make("summary", {}, "The whole launch"), counterList(launch.totals, ...shared));
+    this.caveat.replaceChildren(...prose(caveat));
+  }
+
+  /** Lists a run's error, or its faults, warnings and notes, in place of the last run's. @param {Findings} [run] */
+  showFindings(run) {
+    this.problems.replaceChildren();
+    this.output.replaceChildren();
+    if (!run) return;
+    if (run.error) return this.problem("lab-problem", "Error", run.error);
+    for (const fault of run.faults) this.problem("lab-problem", FAULT_TITLES[fault.kind] ?? capitalised(fault.kind.replaceAll("-", " ")), fault);
+    for (const warning of run.warnings) this.problem("lab-warning", "Warning", warning);
+    for (const note of run.notes ?? []) this.problem("lab-note", "Note", note);
   }
 
   /** A goal counts for nothing while the answer is wrong. @param {Run} [run] */
@@ -86,10 +130,11 @@ class Results {
     });
   }
 
-  /** @param {string} title @param {string} message @param {number[]} lines @param {number} [column] */
-  problem(title, message, lines, column) {
+  /** @param {string} kind @param {string} title @param {LabError & {lines?: number[]}} finding */
+  problem(kind, title, { message, hint, line, column, lines = line ? [line] : [] }) {
     const links = [...new Set(lines)].map((line) => warpbook.button(`Line ${line}`, () => this.goTo(line, column)));
     const heading = make("p", { class: "lab-heading" }, make("b", {}, title), ...links);
-    this.problems.append(make("div", { class: "lab-problem" }, heading, make("p", {}, ...prose(capitalised(message)))));
+    const advice = hint ? [make("p", { class: "lab-hint" }, ...prose(capitalised(hint)))] : [];
+    this.problems.append(make("div", { class: `lab-finding ${kind}` }, heading, make("p", {}, ...prose(capitalised(message))), ...advice));
   }
 }

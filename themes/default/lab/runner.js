@@ -22,7 +22,7 @@ async function inflate(base64, format, limit) {
 const labCode = (() => {
   /** @type {Promise<WebAssembly.Module> | undefined} */
   let compiling;
-  /** @type {{colour(source: string, language: string): string} | undefined} */
+  /** @type {{colour(source: string, language: string): string, hasMain(source: string, language: string): boolean} | undefined} */
   let here;
 
   // @ts-expect-error The bundle defines this global.
@@ -44,10 +44,22 @@ const labCode = (() => {
     /** @type {any} */
     let trial;
     let held = "";
+    let toldAt = 0;
+    /** Tells the page of a program's progress, a few times a second. */
+    const listener = {
+      isDue: () => performance.now() - toldAt > 250,
+      /** @param {string} progress */
+      hear(progress) {
+        postMessage({ progress });
+        toldAt = performance.now();
+      },
+    };
     onmessage = ({ data: { module, job, call, extra } }) => {
       if (module) return bindings.initSync({ module });
       try {
         if (call === "fit") return postMessage(bindings.fit(job[0], job[1], job[4]));
+        toldAt = performance.now();
+        if (call === "program") return postMessage(bindings.runProgram(job[0], listener));
         if (held !== JSON.stringify(job)) {
           trial?.free();
           [trial, held] = [new bindings.Trial(...job), JSON.stringify(job)];
@@ -77,6 +89,11 @@ const labCode = (() => {
       return worker;
     },
 
+    isReady: () => here !== undefined,
+
+    /** Whether CUDA C++ is a whole program. Until the code has loaded, this is a guess. @param {string} source */
+    hasMain: (source) => here?.hasMain(source, "cu") ?? /\bmain\s*\(/.test(source),
+
     /** Each line as HTML. It has no colours until the code has loaded. @param {string} source @param {string} language */
     colour: (source, language) => (here?.colour(source, language) ?? source.replaceAll("&", "&amp;").replaceAll("<", "&lt;")).split("\n"),
   };
@@ -84,7 +101,9 @@ const labCode = (() => {
 
 /** One lab's worker, which answers its questions in turn. */
 class Runner {
-  constructor() {
+  /** @param {(progress: Progress) => void} hear Is told how far a whole program has come. */
+  constructor(hear) {
+    this.hear = hear;
     /** @type {Worker | undefined} */
     this.worker = undefined;
     /** Who waits for an answer, oldest first. @type {((answer: any) => void)[]} */
@@ -92,7 +111,7 @@ class Runner {
   }
 
   /** Gives the answer, or null if it was stopped first.
-   * @param {"run" | "inspect" | "fit"} call @param {Job} job @param {unknown[]} extra @returns {Promise<any>} */
+   * @param {"run" | "program" | "inspect" | "fit"} call @param {Job} job @param {unknown[]} extra @returns {Promise<any>} */
   ask(call, job, ...extra) {
     return new Promise((resolve) => {
       this.waiting.push(resolve);
@@ -107,8 +126,13 @@ class Runner {
   spawn(module) {
     const worker = labCode.worker(module);
     // An instance that has trapped is not used again.
-    const fail = () => this.stop({ error: { message: "the lab itself failed on this kernel; try a smaller launch" } });
-    worker.onmessage = ({ data }) => worker === this.worker && (data === null ? fail() : this.waiting.shift()?.(JSON.parse(data)));
+    const fail = () => this.stop({ error: { message: "the lab itself failed on this code; try a smaller launch" } });
+    worker.onmessage = ({ data }) => {
+      if (worker !== this.worker) return;
+      if (data === null) fail();
+      else if (data.progress) this.hear(JSON.parse(data.progress));
+      else this.waiting.shift()?.(JSON.parse(data));
+    };
     worker.onerror = fail;
     return worker;
   }

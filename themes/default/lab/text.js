@@ -2,7 +2,8 @@
 
 /* exported make, part, prose, grouped, capitalised */
 
-/** @typedef {{message: string, line?: number, column?: number}} LabError */
+/** An error, a warning or a note.
+ * @typedef {{message: string, hint?: string | null, line?: number, column?: number, length?: number}} LabError */
 /** @typedef {{label: string, unit: string, metric: string, cost: number, ideal: number}} Cost */
 /** @typedef {{costs: Cost[], diverged: string, atomics: number, facts: string[]}} Counted */
 /** @typedef {Counted & {line: number, worst: [block: number, warp: number] | null}} CountedLine */
@@ -10,8 +11,12 @@
 /** @typedef {{name: string, shape: number[], length: number, found: (number | string)[], wanted?: (number | string)[],
  *   marks?: number[], complaint?: string}} BufferView */
 /** @typedef {{met: boolean, found: string, wanted: string}} Judged */
-/** @typedef {{error?: LabError, blocks: number, warps: number, totals: Counted, shared: number, lines: CountedLine[],
- *   faults: Fault[], printed: string, buffers: BufferView[], goals?: (Judged | null)[], right: boolean, passed?: boolean}} Run */
+/** @typedef {{blocks: number, warps: number, totals: Counted, shared: number, lines: CountedLine[]}} Measured */
+/** @typedef {{error?: LabError, faults: Fault[], warnings: LabError[], notes?: LabError[], printed: string, right: boolean}} Findings */
+/** @typedef {Measured & Findings & {buffers: BufferView[], goals?: (Judged | null)[], passed?: boolean}} Run */
+/** @typedef {Measured & {number: number, call: string, line: number | null, times: number, right: boolean}} ProgramLaunch */
+/** @typedef {Findings & {status: number | null, launched: number, launches: ProgramLaunch[]}} ProgramRun */
+/** @typedef {{printed: string, hostSteps: number, launches: number, blocks: [done: number, all: number] | null}} Progress */
 /** The arguments of the WebAssembly's `Trial`.
  * @typedef {[source: string, language: string, exercise: string, launch: number, fields: string[]]} Job */
 

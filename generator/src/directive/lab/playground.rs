@@ -1,10 +1,10 @@
-//! `{playground}`: an editor for any kernel and launch, which opens on one file or on a list of examples.
+//! `{playground}`: an editor for any kernel and launch or whole program, which opens on one file or on a list of examples.
 
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
-use warpbook_lab::{Form, Language, Options};
+use warpbook_lab::{Form, Language, Options, ProgramOptions};
 
 use super::bench::{Bench, Source};
 use super::manifest::File;
@@ -31,7 +31,9 @@ struct List {
 struct Entry {
     title: String,
     file: String,
+    #[serde(default)]
     grid: String,
+    #[serde(default)]
     block: String,
     #[serde(default)]
     arguments: String,
@@ -44,11 +46,13 @@ struct Entry {
     faults: bool,
 }
 
-/// A kernel that has been run, in each language that it is written in.
+/// A kernel or a whole program that has been run, in each language that it is written in.
 struct Example {
     name: String,
     title: String,
     form: Form,
+    /// It has no launch of its own, and its `main` is run.
+    is_program: bool,
     files: Vec<(Language, File)>,
 }
 
@@ -56,7 +60,7 @@ impl Example {
     fn read(renderer: &mut Renderer, path: &Path, entry: Entry) -> Result<Self, Diagnostic> {
         let Entry { title, grid, block, arguments, kernel, shared, faults, .. } = entry;
         let arguments = arguments.split_whitespace().collect::<Vec<_>>().join(" ");
-        let form = Form { kernel, grid, block, shared, arguments };
+        let mut form = Form { kernel, grid, block, shared, arguments };
         let own = path.extension().and_then(|extension| Language::from_extension(extension.to_str()?));
         let Some(own) = own else {
             let extensions = listed(Language::ALL.iter().map(|language| language.extension()));
@@ -64,14 +68,29 @@ impl Example {
             return Err(Diagnostic::error(format!("`{}` is not a kernel", shown(path))).hint(hint));
         };
         let mut files = vec![(own, File::read(renderer, path.to_owned())?)];
-        for &language in Language::ALL.iter().filter(|&&language| language != own) {
+        let is_program = form == Form::default() && has_main(own, &files[0].1);
+        if is_program {
+            // These are for a reader who turns to one of its kernels.
+            (form.grid, form.block) = ("1".into(), "32".into());
+        } else if form.grid.is_empty() || form.block.is_empty() {
+            let hint = "give it a `grid` and a `block`, such as 4 and 256; a CUDA program with a `main` takes no launch at all";
+            return Err(Diagnostic::error(format!("`{}` has no launch", shown(path))).hint(hint));
+        }
+        for &language in Language::ALL.iter().filter(|&&language| language != own && !is_program) {
             files.extend(File::find(renderer, path.with_extension(language.extension()))?.map(|file| (language, file)));
         }
+        let launch = (!is_program).then_some(&form);
         for (language, file) in &files {
-            let facts = format!("{language:?} {form:?} {faults} {}", file.text);
-            proof::once(&facts, || try_out(file, *language, &form, faults))?;
+            let facts = format!("{language:?} {launch:?} {faults} {}", file.text);
+            proof::once(&facts, || try_out(file, *language, launch, faults))?;
         }
-        Ok(Self { name: html::slug(&path.file_stem().unwrap_or_default().to_string_lossy()), title, form, files })
+        Ok(Self {
+            name: html::slug(&path.file_stem().unwrap_or_default().to_string_lossy()),
+            title,
+            form,
+            is_program,
+            files,
+        })
     }
 
     fn fields(&self) -> [(&'static str, &'static str, &str); 5] {
@@ -87,20 +106,37 @@ impl Example {
 
     fn sources(&self) -> impl Iterator<Item = Source> {
         let fields = self.fields().map(|(name, _, value)| format!(" data-{name}=\"{}\"", escape(value))).concat();
+        let run = if self.is_program { " data-run=\"program\"" } else { "" };
         let is_code = |line: &&str| !line.contains("ANCHOR: ") && !line.contains("ANCHOR_END: ");
         self.files.iter().map(move |(language, file)| Source {
             language: *language,
             text: file.text.split_inclusive('\n').filter(is_code).collect(),
-            attributes: format!(" data-example=\"{}\"{fields}", escape(&self.name)),
+            attributes: format!(" data-example=\"{}\"{fields}{run}", escape(&self.name)),
         })
     }
 }
 
-/// Runs an example, which must fault only if it is meant to.
-fn try_out(file: &File, language: Language, form: &Form, faults: bool) -> Result<(), Diagnostic> {
-    let (launch, arguments) = form.parse().map_err(|error| Diagnostic::error(error.message))?;
-    let report = warpbook_lab::run(&file.text, language, &launch, &arguments, &Options::default());
-    match (report.map_err(|error| file.lab_error(error))?.faults.first(), faults) {
+fn has_main(language: Language, file: &File) -> bool {
+    language.has_main(&warpbook_lab::Source::new(&file.text))
+}
+
+/// Runs an example, which must fault only if it is meant to. With no launch, it is a whole program.
+fn try_out(file: &File, language: Language, launch: Option<&Form>, faults: bool) -> Result<(), Diagnostic> {
+    let (found, status) = if let Some(form) = launch {
+        let (launch, arguments) = form.parse().map_err(|error| Diagnostic::error(error.message))?;
+        let report = warpbook_lab::run(&file.text, language, &launch, &arguments, &Options::default());
+        (report.map_err(|error| file.lab_error(error))?.faults, 0)
+    } else {
+        let report =
+            warpbook_lab::run_program(&warpbook_lab::Source::new(&file.text), &ProgramOptions::default(), &mut ());
+        let report = report.map_err(|error| file.lab_error(error.into()))?;
+        (report.faults, report.status.unwrap_or_default())
+    };
+    match (found.first(), faults) {
+        (None, false) if status != 0 => {
+            Err(Diagnostic::error(format!("`{}` ends with status {status}", shown(&file.path)))
+                .hint("mend the program, so that `main` returns 0"))
+        }
         (Some(fault), false) => Err(Diagnostic::error(format!("the example has a fault: {}", fault.message))
             .at(Location::of_line(&file.path, &file.text, fault.line as usize))
             .hint("mend the kernel or its launch, or set `faults` to true if it is meant to")),
@@ -137,7 +173,14 @@ fn read(renderer: &mut Renderer, directive: &Directive, path: &Path) -> Result<V
     }
     let [grid, block, arguments, kernel, shared] = ["grid", "block", "arguments", "kernel", "shared"]
         .map(|name| directive.option(name).map(|value| value.to_string()).unwrap_or_default());
-    if grid.is_empty() || block.is_empty() {
+    let is_program = |file: File| {
+        path.extension()
+            .and_then(|it| Language::from_extension(it.to_str()?))
+            .is_some_and(|language| has_main(language, &file))
+    };
+    if (grid.is_empty() || block.is_empty())
+        && !is_program(File::read(renderer, path.to_owned()).map_err(|error| error.near(at))?)
+    {
         return Err(
             directive.error("this `playground` has no launch", "add lines such as `:grid: 4` and `:block: 256`")
         );
@@ -155,6 +198,19 @@ fn chooser(examples: &[Example]) -> String {
     }
 }
 
+/// The choice between a whole program and one of its kernels, which shows while the editor holds a `main`.
+fn modes(id: &str, example: &Example) -> String {
+    let (language, file) = &example.files[0];
+    let hidden = if has_main(*language, file) { "" } else { " hidden" };
+    let choice = |(value, label, is_chosen): (&str, &str, bool)| {
+        let checked = if is_chosen { " checked" } else { "" };
+        format!("<label><input type=\"radio\" name=\"{}/run\" value=\"{value}\"{checked}>{label}</label>", escape(id))
+    };
+    let choices = [("program", "Whole program", example.is_program), ("kernel", "One kernel", !example.is_program)];
+    let group = "<span class=\"segments\" role=\"radiogroup\" aria-label=\"What to run\">";
+    format!("<div class=\"lab-modes needs-script\"{hidden}>{group}{}</span></div>", choices.map(choice).concat())
+}
+
 fn fields(example: &Example) -> String {
     let field = |(name, label, value): (&str, &str, &str)| {
         let plain = "autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"";
@@ -162,7 +218,8 @@ fn fields(example: &Example) -> String {
         format!("<label>{label}<input name=\"{name}\" value=\"{}\" {plain}{hint}></label>", escape(value))
     };
     let fit = "<button class=\"needs-script\" data-action=\"fit\">Fit to the kernel</button>";
-    format!("<div class=\"lab-fields\">{}{fit}</div>", example.fields().map(field).concat())
+    let hidden = if example.is_program { " hidden" } else { "" };
+    format!("<div class=\"lab-fields\"{hidden}>{}{fit}</div>", example.fields().map(field).concat())
 }
 
 pub(in crate::directive) fn playground(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
@@ -180,7 +237,7 @@ pub(in crate::directive) fn playground(renderer: &mut Renderer, directive: &Dire
     let anchor = renderer.id(&id, Rank::Label);
     renderer.out.push(">");
     let sources: Vec<_> = examples.iter().flat_map(Example::sources).collect();
-    let (chooser, fields) = (&chooser(&examples), &fields(&examples[0]));
+    let (chooser, fields) = (&chooser(&examples), &(modes(&id, &examples[0]) + &fields(&examples[0])));
     Bench { id: &id, attributes: "", chooser, sources: &sources, fields }.write(renderer, |_| {});
     renderer.out.push("</div>\n");
     let title = "the playground".to_owned();

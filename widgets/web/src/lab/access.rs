@@ -32,7 +32,8 @@ fn svg(Access { space, access, array_start, .. }: &Access, room: Room) -> String
 
 /// A name for each access that the warp made on `line`, and a picture of the one with `index`, or else of the worst.
 pub fn drawn(report: &Report, line: u32, index: Option<usize>, narrow: bool) -> Value {
-    let accesses: Vec<_> = report.accesses.iter().filter(|access| access.line == line).collect();
+    let accesses: Vec<_> =
+        report.accesses.iter().filter(|access| access.line == line && access.file.is_none()).collect();
     let excess = |&index: &usize| cost(accesses[index]).0.saturating_sub(cost(accesses[index]).1);
     let worst = || (0..accesses.len()).rev().max_by_key(excess);
     let Some(index) = index.filter(|&index| index < accesses.len()).or_else(worst) else {

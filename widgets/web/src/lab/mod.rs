@@ -1,11 +1,12 @@
 //! What the lab's script calls: colours on the page's own thread, and runs in a worker. Answers are JSON.
 
 mod access;
+mod program;
 mod view;
 
 use serde_json::{Value, json};
 use warpbook_lab::exercise::{Assignment, Case};
-use warpbook_lab::{Argument, Colour, Error, Form, Language, Launch, Options, Report, WarpId};
+use warpbook_lab::{Argument, Colour, Diagnostic, Error, Form, Language, Launch, Options, Report, Source, WarpId};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 fn stale() -> Error {
@@ -23,8 +24,13 @@ fn form(fields: Vec<String>) -> Result<Form, Error> {
 }
 
 /// The value, or else `{"error": …}`.
-fn answer(outcome: Result<Value, Error>) -> String {
-    outcome.map_or_else(|error| format!("{{\"error\":{}}}", error.to_json()), |value| value.to_string())
+fn answer(outcome: Result<Value, Diagnostic>) -> String {
+    outcome.unwrap_or_else(|error| json!({ "error": view::diagnostic(&error) })).to_string()
+}
+
+/// An `Error` has lost its span's length and its hint. They come back if `again` met the same mistake.
+fn detailed<T>(error: Error, again: Result<T, Diagnostic>) -> Diagnostic {
+    again.err().filter(|diagnostic| Error::from(diagnostic.clone()) == error).unwrap_or_else(|| error.into())
 }
 
 /// Source text as HTML with the classes of a listing. No element spans lines.
@@ -58,7 +64,7 @@ pub fn colour(source: &str, extension: &str) -> String {
 #[wasm_bindgen]
 pub struct Trial {
     source: String,
-    plan: Result<Plan, Error>,
+    plan: Result<Plan, Diagnostic>,
     /// The last run that watched a warp.
     watched: Option<(WarpId, Report)>,
 }
@@ -71,11 +77,13 @@ struct Plan {
 }
 
 impl Plan {
-    fn graded(source: &str, language: Language, exercise: &str, index: usize) -> Result<Self, Error> {
+    fn graded(source: &str, language: Language, exercise: &str, index: usize) -> Result<Self, Diagnostic> {
         let assignment = Assignment::from_text(exercise).ok_or_else(stale)?;
         let sizes = assignment.exercise.launches.get(index).ok_or_else(stale)?;
         let case = assignment.case(sizes).map_err(|_| stale())?;
-        let arguments = case.arguments_of(source, language)?;
+        let arguments = case.arguments_of(source, language).map_err(|error| {
+            detailed(error, language.parameters_in(&Source::new(source), case.launch.kernel.as_deref()))
+        })?;
         Ok(Self { language, launch: case.launch.clone(), arguments, case: Some(case) })
     }
 
@@ -83,10 +91,10 @@ impl Plan {
         form.parse().map(|(launch, arguments)| Self { language, launch, arguments, case: None })
     }
 
-    fn run(&self, source: &str, watch: Option<WarpId>) -> Result<Report, Error> {
+    fn run(&self, source: &str, watch: Option<WarpId>) -> Result<Report, Diagnostic> {
         let mut options = Options::default();
         options.watch = watch;
-        warpbook_lab::run(source, self.language, &self.launch, &self.arguments, &options)
+        warpbook_lab::run_kernel(&Source::new(source), self.language, &self.launch, &self.arguments, &options)
     }
 }
 
@@ -95,8 +103,8 @@ impl Trial {
     /// A kernel on the launch of `exercise` with this `index`; or, if `exercise` is empty, on the playground's `fields`.
     #[wasm_bindgen(constructor)]
     pub fn new(source: String, extension: &str, exercise: &str, index: usize, fields: Vec<String>) -> Self {
-        let plan = language(extension).and_then(|language| match exercise {
-            "" => Plan::open(language, &form(fields)?),
+        let plan = language(extension).map_err(Diagnostic::from).and_then(|language| match exercise {
+            "" => Ok(Plan::open(language, &form(fields)?)?),
             _ => Plan::graded(&source, language, exercise, index),
         });
         Self { source, plan, watched: None }
@@ -104,8 +112,11 @@ impl Trial {
 
     /// Runs the kernel, and grades it if this is an exercise.
     pub fn run(&self) -> String {
-        answer(self.plan.as_ref().map_err(Error::clone).and_then(|plan| match &plan.case {
-            Some(case) => Ok(view::graded(&case.grade(&self.source, plan.language)?, &plan.launch)),
+        answer(self.plan.as_ref().map_err(Diagnostic::clone).and_then(|plan| match &plan.case {
+            Some(case) => match case.grade(&self.source, plan.language) {
+                Ok(grade) => Ok(view::graded(&grade, &plan.launch)),
+                Err(error) => Err(detailed(error, plan.run(&self.source, None))),
+            },
             None => Ok(view::open(&plan.run(&self.source, None)?, &plan.launch)),
         }))
     }
@@ -115,10 +126,10 @@ impl Trial {
         answer(self.watch(WarpId { block, warp }).map(|report| access::drawn(report, line, index, narrow)))
     }
 
-    fn watch(&mut self, warp: WarpId) -> Result<&Report, Error> {
+    fn watch(&mut self, warp: WarpId) -> Result<&Report, Diagnostic> {
         let report = match self.watched.take().filter(|watched| watched.0 == warp) {
             Some((_, report)) => report,
-            None => self.plan.as_ref().map_err(Error::clone)?.run(&self.source, Some(warp))?,
+            None => self.plan.as_ref().map_err(Diagnostic::clone)?.run(&self.source, Some(warp))?,
         };
         Ok(&self.watched.insert((warp, report)).1)
     }
@@ -127,6 +138,11 @@ impl Trial {
 /// `{"arguments": …}`: the playground's arguments, made to fit the kernel.
 #[wasm_bindgen]
 pub fn fit(source: &str, extension: &str, fields: Vec<String>) -> String {
-    let fitted = || Ok(json!({ "arguments": form(fields)?.fitted(source, language(extension)?)? }));
+    let fitted = || {
+        let (form, language) = (form(fields)?, language(extension)?);
+        let kernel = Some(form.kernel.trim()).filter(|name| !name.is_empty());
+        let explain = |error| detailed(error, language.parameters_in(&Source::new(source), kernel));
+        Ok(json!({ "arguments": form.fitted(source, language).map_err(explain)? }))
+    };
     answer(fitted())
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use warpbook_lab::exercise::{Comparison, Grade, Mark};
-use warpbook_lab::{Buffer, Counters, Launch, Line, Report};
+use warpbook_lab::{Buffer, Counters, Diagnostic, Fault, Launch, Line, Report};
 use warpbook_model::text::{count, number, percent};
 
 /// The most numbers of a buffer that are drawn.
@@ -78,21 +78,47 @@ fn line(line: &Line) -> Value {
     view
 }
 
-fn ran(report: &Report, launch: &Launch) -> Value {
-    let fault = |fault: &warpbook_lab::Fault| {
-        let lines: Vec<_> = [Some(fault.line), fault.other_line].into_iter().flatten().filter(|&n| n > 0).collect();
-        json!({ "kind": fault.kind.name(), "lines": lines, "message": fault.message })
-    };
-    let [blocks, threads] = [launch.grid, launch.block].map(|size| size.map(f64::from).iter().product::<f64>());
+/// A line's number, if it is in the editor and not in one of the lab's own headers.
+pub fn own_line(line: u32, file: Option<&String>) -> Option<u32> {
+    (line > 0 && file.is_none()).then_some(line)
+}
+
+/// An error, a warning or a note.
+pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
+    let mut view = json!({ "message": diagnostic.message, "hint": diagnostic.hint });
+    if let Some(span) = diagnostic.span.filter(|span| own_line(span.line, diagnostic.file.as_ref()).is_some()) {
+        view["line"] = span.line.into();
+        view["column"] = span.column.into();
+        view["length"] = span.length.into();
+    }
+    view
+}
+
+/// A fault, with the lines that it is about.
+pub fn fault(fault: &Fault) -> Value {
+    let other = fault.other_line.and_then(|line| own_line(line, fault.other_file.as_ref()));
+    let lines: Vec<_> = [own_line(fault.line, fault.file.as_ref()), other].into_iter().flatten().collect();
+    json!({ "kind": fault.kind.name(), "lines": lines, "message": fault.message })
+}
+
+/// The size and the counters of a launch.
+pub fn measured(report: &Report, grid: [u32; 3], block: [u32; 3]) -> Value {
+    let [blocks, threads] = [grid, block].map(|size| size.map(f64::from).iter().product::<f64>());
     json!({
         "blocks": blocks,
         "warps": (threads / 32.0).ceil(),
         "totals": counted(&report.totals),
         "shared": report.shared_bytes,
-        "lines": report.lines.iter().map(line).collect::<Value>(),
-        "faults": report.faults.iter().map(fault).collect::<Value>(),
-        "printed": report.output,
+        "lines": report.lines.iter().filter(|line| line.file.is_none()).map(line).collect::<Value>(),
     })
+}
+
+fn ran(report: &Report, launch: &Launch) -> Value {
+    let mut view = measured(report, launch.grid, launch.block);
+    view["faults"] = report.faults.iter().map(fault).collect();
+    view["warnings"] = report.warnings.iter().map(diagnostic).collect();
+    view["printed"] = report.output.as_str().into();
+    view
 }
 
 /// Those that JSON cannot hold are spelt as JavaScript reads them.

@@ -1,0 +1,68 @@
+// A whole program's run: how far it has come, what it printed, how it ended, and a choice among its launches.
+
+/* global make, grouped */
+/* exported ProgramView, progressOf, verdictOnProgram */
+
+/** The most characters of a program's output that are shown. More would make the page slow. */
+const SHOWN_OUTPUT = 200_000;
+
+/** @param {Progress} progress */
+function progressOf({ blocks, launches, hostSteps }) {
+  if (blocks) return `Launch ${grouped(launches + 1)} is running, and has finished ${grouped(blocks[0])} of ${grouped(blocks[1])} blocks.`;
+  return `Host code is running, and has taken ${grouped(hostSteps)} steps.`;
+}
+
+/** @param {ProgramRun} run @returns {[words: string, state: string]} */
+function verdictOnProgram({ error, status, faults, right }) {
+  if (error) return ["The program could not be run.", "wrong"];
+  if (status === null) return ["A fault stopped the program.", "wrong"];
+  if (faults.length) return [`The program has a fault, and ended with status ${status}.`, "wrong"];
+  return right ? ["The program ended with status 0 and no faults.", "met"] : [`The program ended with status ${status}.`, "wrong"];
+}
+
+/** @param {ProgramLaunch} launch */
+function launchName({ number, call, line, times, right }) {
+  const facts = [`${grouped(number)}: ${call}`, line && `line ${line}`, times > 1 && `${grouped(times)} alike`, !right && "faults"];
+  return facts.filter(Boolean).join(" · ");
+}
+
+class ProgramView {
+  /** @param {(index: number) => void} choose Is given the launch that the reader chose. */
+  constructor(choose) {
+    this.printed = "";
+    this.text = make("pre", { class: "lab-printed", tabindex: "0", role: "region", "aria-label": "The program’s output" });
+    this.output = make("div", { class: "lab-part lab-output", hidden: "" }, make("p", { class: "lab-heading" }, make("b", {}, "Output")), this.text);
+    this.chooser = make("select", {});
+    this.remark = make("p", { class: "lab-caveat" });
+    this.label = make("label", {}, "Launch", this.chooser);
+    this.launches = make("div", { class: "lab-chooser lab-choice", hidden: "" }, this.label, this.remark);
+    this.chooser.addEventListener("change", () => choose(this.chooser.selectedIndex));
+  }
+
+  /** Adds to the output. @param {string} more */
+  print(more) {
+    if (!more) return;
+    const { text } = this;
+    const isAtEnd = text.scrollHeight - text.scrollTop - text.clientHeight < 4;
+    const printed = (this.printed += more);
+    const half = SHOWN_OUTPUT / 2;
+    const gap = `[The page leaves out ${grouped(printed.length - SHOWN_OUTPUT)} characters here.]`;
+    text.textContent = printed.length > SHOWN_OUTPUT ? [printed.slice(0, half), gap, printed.slice(-half)].join("\n") : printed;
+    this.output.hidden = false;
+    if (isAtEnd) text.scrollTop = text.scrollHeight;
+  }
+
+  /** Shows a run that has ended, or with none, clears the view. @param {ProgramRun} [run] */
+  show(run) {
+    const launches = run?.launches ?? [];
+    const unlisted = (run?.launched ?? 0) - launches.reduce((sum, { times }) => sum + times, 0);
+    this.printed = this.text.textContent = "";
+    this.output.hidden = true;
+    this.print(run?.printed ?? "");
+    this.chooser.replaceChildren(...launches.map((launch) => new Option(launchName(launch))));
+    this.launches.hidden = !run?.launches;
+    this.label.hidden = !launches.length;
+    if (!launches.length) this.remark.textContent = "No kernel ran, so there are no counters.";
+    else this.remark.textContent = unlisted ? `The list leaves out ${grouped(unlisted)} of the later launches.` : "";
+  }
+}
