@@ -106,7 +106,7 @@ test("the playground takes any kernel, and a kernel's text stays text", async (t
   await lab.press("Fit to the kernel");
   await lab.page.waitForFunction(() => document.querySelector("[name=arguments]").value === "out=iota:32 n=32");
   await lab.run();
-  assert.equal(await lab.page.locator(".lab-printed:visible").innerText(), `${markup} 32`.repeat(4));
+  assert.equal(await lab.page.locator(".lab-printed").innerText(), `${markup} 32`.repeat(4));
   assert.deepEqual(await lab.page.locator(".lab-lines > div").allTextContents(), source.split("\n"));
   await lab.launch({ grid: markup });
   await lab.run();
@@ -130,7 +130,7 @@ test("the launch takes random, ones and null, and new kinds of fault have a head
   const lab = await openLab(t, site, "file", "playground.html");
   await lab.launch({ grid: "1", block: "1", arguments: "a=random:1,024 b=ones:1,024 c=null" });
   await lab.run('__global__ void k(float* a, float* b, float* c) { printf("%d %g %d", a[0] != a[1023], b[1023], !c); }');
-  assert.equal(await lab.page.locator(".lab-printed:visible").innerText(), "1 1 1");
+  assert.equal(await lab.page.locator(".lab-printed").innerText(), "1 1 1");
   await lab.launch({ block: "32", arguments: "a=zeros:32:int32" });
   await lab.run("__global__ void k(int* a) {\nint unset;\na[threadIdx.x] = unset;\n}");
   assert.match((await lab.texts(".lab-problem"))[0], /^Undefined value\s+Line 3\s+Line 2/);

@@ -30,10 +30,10 @@ class ProgramView {
   /** @param {(index: number) => void} choose Is given the launch that the reader chose. */
   constructor(choose) {
     this.printed = "";
-    this.text = make("pre", { class: "lab-printed", tabindex: "0", role: "region", "aria-label": "The program’s output" });
+    this.text = make("pre", { tabindex: "0", role: "region", "aria-label": "The program’s output" });
     this.output = make("div", { class: "lab-part lab-output", hidden: "" }, make("p", { class: "lab-heading" }, make("b", {}, "Output")), this.text);
     this.chooser = make("select", {});
-    this.remark = make("p", { class: "lab-caveat" });
+    this.remark = make("p", {});
     this.label = make("label", {}, "Launch", this.chooser);
     this.launches = make("div", { class: "lab-chooser lab-choice", hidden: "" }, this.label, this.remark);
     this.chooser.addEventListener("change", () => choose(this.chooser.selectedIndex));
