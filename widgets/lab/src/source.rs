@@ -18,6 +18,11 @@ impl Span {
     /// The place before the main file's first character.
     pub(crate) const START: Self = Self { file: 0, line: 1, column: 1, length: 0 };
 
+    /// Whether it is in the reader's text, and not in the lab's own library.
+    pub(crate) fn is_readers(self) -> bool {
+        self.line > 0
+    }
+
     /// The span of `text`, if it starts here. It stops at the end of the first line.
     pub(crate) fn covering(self, text: &str) -> Self {
         Self { length: text.chars().take_while(|&c| c != '\n').count() as u32, ..self }

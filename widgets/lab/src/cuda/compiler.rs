@@ -34,7 +34,7 @@ pub struct Compiler<'t> {
 }
 
 /// Identifies a node of the tree.
-pub fn address_of<T>(node: &T) -> usize {
+pub fn node_of<T>(node: &T) -> usize {
     std::ptr::from_ref(node) as usize
 }
 
@@ -57,7 +57,7 @@ impl<'t> Compiler<'t> {
 
     /// Gives this place to the errors and instructions to come. The library's code keeps the place of its caller.
     pub fn point_at(&mut self, span: Span) {
-        if span.line != 0 {
+        if span.is_readers() {
             self.builder.span = span;
         }
     }

@@ -267,7 +267,8 @@ impl Expression<'_> {
     /// Whether it plainly changes nothing.
     pub fn is_pure(&self) -> bool {
         match &self.form {
-            Form::Number(..) | Form::This | Form::Name(_) => true,
+            Form::Number(..) | Form::Text(_) | Form::Null | Form::This | Form::Name(_) | Form::SizeOf(_) => true,
+            Form::List(items) => items.iter().all(|item| item.1.is_pure()),
             Form::Parenthesised(inner) | Form::Member(inner, ..) | Form::Cast(_, inner) => inner.is_pure(),
             Form::Prefix(sign, inner) => !matches!(*sign, "++" | "--") && inner.is_pure(),
             Form::Chain(first, links) => first.is_pure() && links.iter().all(|link| link.right.is_pure()),
@@ -409,7 +410,7 @@ pub enum Body<'t> {
 impl Function<'_> {
     /// Whether it is part of the lab's library.
     pub fn is_built_in(&self) -> bool {
-        self.name.last.span.line == 0
+        !self.name.last.span.is_readers()
     }
 }
 

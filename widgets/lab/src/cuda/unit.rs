@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use super::library;
-use super::lower::{Code, HostFunctions, Placements, key_of};
+use super::lower::{Code, HostReading, Placements};
 use super::parser::{Parser, Tokens};
 use super::preprocess::Preprocessor;
 use super::preprocess::lexer::Token;
@@ -84,7 +84,7 @@ impl<'s> Unit<'s> {
 
 /// Gives a diagnostic the path of its header, and drops a place that is in the library.
 fn located(diagnostic: Diagnostic, files: &[String]) -> Diagnostic {
-    let span = diagnostic.span.filter(|span| span.line > 0);
+    let span = diagnostic.span.filter(|span| span.is_readers());
     let file = span.filter(|span| span.file > 0).and_then(|span| files.get(span.file as usize).cloned());
     Diagnostic { span, file, ..diagnostic }
 }
@@ -139,33 +139,17 @@ pub fn has_main(source: &Source) -> bool {
         .is_ok_and(|unit| Parser::new(&unit.tokens).file().is_ok_and(|file| file.iter().any(is_main)))
 }
 
-/// nvcc reads a file twice: with `__CUDA_ARCH__` for the device, and without for the host. Here the first reading gives
-/// the declarations, and the second only the bodies of the functions that the host runs.
 pub fn compile_program(source: &Source) -> Result<Program> {
     const RUNTIME: &[&str] = &["malloc", "__lab_launch"];
     let unit = Unit::new(source, true, RUNTIME)?;
     let host_unit = unit.preprocessor.has_met_architecture.then(|| Unit::new(source, false, RUNTIME)).transpose()?;
     let file = unit.parse(&mut Parser::new(&unit.tokens))?;
     let host_file = host_unit.as_ref().map(|unit| unit.parse(&mut Parser::new(&unit.tokens))).transpose()?;
-    let mut host_functions = HostFunctions::new();
-    gather_functions(host_file.as_deref().unwrap_or_default(), &mut host_functions);
+    let mut host_reading = HostReading::default();
+    host_reading.add(host_file.as_deref().unwrap_or_default());
     unit.compile(
-        || unit.compiler(&file, &[], Code::for_program(&host_functions)),
+        || unit.compiler(&file, &[], Code::for_program(&host_reading)),
         Compiler::whole_program,
         Builder::finish_program,
     )
-}
-
-fn gather_functions<'t>(declarations: &'t [Declaration<'t>], functions: &mut HostFunctions<'t>) {
-    for declaration in declarations {
-        match declaration {
-            // Functions that one macro defines all have its place, so those that share a name cannot be told apart.
-            Declaration::Function(function) => {
-                functions.entry(key_of(function)).and_modify(|known| *known = None).or_insert(Some(function));
-            }
-            Declaration::Namespace { members, .. } => gather_functions(members, functions),
-            Declaration::Record(record) => gather_functions(record.members.as_deref().unwrap_or_default(), functions),
-            _ => {}
-        }
-    }
 }

@@ -218,7 +218,7 @@ fn the_validator_names_what_is_broken() {
 fn a_printed_float_gives_its_value_back_with_an_exponent_only_at_the_extremes() {
     let mut rng = fastrand::Rng::with_seed(0);
     for ty in [Scalar::F16, Scalar::F32, Scalar::F64].repeat(2000) {
-        let (bits, mut text) = (ty.encode((rng.f64() - 0.5) * 10_f64.powi(rng.i32(-8..18))), String::new());
+        let (bits, mut text) = (ty.encode((rng.f64() - 0.5) * libm::pow(10.0, rng.i32(-8..18).into())), String::new());
         ty.format(bits, &mut text);
         let size = ty.to_f64(bits).abs();
         assert_eq!(ty.encode(text.parse().unwrap()), bits, "{text}");

@@ -83,6 +83,37 @@ fn kernels_have_bases_destructors_packs_and_bindings() {
 }
 
 #[test]
+fn braces_are_read_from_the_left_and_counted_part_by_part() {
+    assert_eq!(result("", "int i = one; int w[2] = {i, i++}; *out = w[0] * 10 + w[1]"), 11.0);
+    let holder = "struct R { int& to; int n; };";
+    assert_eq!(result(holder, "int i = one; R r{i, i++}; r.to *= 5; *out = i + r.to"), 20.0);
+    let rows = "struct E { const char* name; int n; }; constexpr int rows[][3] = {{1}, {2, 3}, 4, 5};";
+    assert_eq!(result(rows, "E t[] = {\"a\", 1, \"b\", 2}; *out = sizeof t / sizeof(E) * 10 + sizeof rows / 12"), 23.0);
+    let own = try_cuda("__global__ void k() { int a[2] = {1, a[0]}; }", "1 1").unwrap_err();
+    assert!(own.message.contains("in its own braces"), "{own}");
+}
+
+#[test]
+fn an_object_is_made_where_it_is_declared() {
+    let class = "struct S { int n, *p; __device__ S(int n) : n(n), p(&this->n) {} };";
+    assert_eq!(result(class, "S a = S(1); auto b = S{2}; a.n += 2, b.n += 2; *out = *a.p * 10 + *b.p"), 34.0);
+}
+
+#[test]
+fn a_test_of_a_buffer_is_a_branch_and_a_tiles_rank_is_none() {
+    let body = "if (out) *out = cg::tiled_partition<32>(cg::this_thread_block()).meta_group_rank()";
+    assert_eq!(kernel("", body).totals.branches, 1);
+}
+
+#[test]
+fn globals_are_initialised_for_the_host_even_if_nothing_uses_them() {
+    let globals = "\n#ifdef __CUDA_ARCH__\nconst int side = 1;\n#else\nconst int side = 2;\n#endif\nint unused = printf(\"a\");\n";
+    let body = "std::function<int(int)> f = [&](int n) { return n < 2 ? 1 : n * f(n - 1); };
+        printf(\"%d %s %d\", side, std::string{'h', 'i'}.c_str(), f(5));";
+    assert_eq!(run_main(globals, body).output, "a2 hi 120");
+}
+
+#[test]
 fn what_nvcc_refuses_runs_with_a_warning() {
     for (declarations, body, wanted) in [
         ("", "half h = 2; *out = h * 2.0f", "in 16 bits or in more"),

@@ -22,6 +22,7 @@ fn mistakes_of_syntax() {
     refused("", "/* é */ out[0] = §1.2.3;", "not a number");
     refused("", "out[0] §= “1”;", "curly quote");
     refused("", "§/* open", "comment is never closed");
+    refused("struct A { int x; §}\nint y;", "A a;", "followed by a semicolon");
     refused("", "§break;", "inside a loop");
     refused("", "if (*in) {}; §else {}", "no `if`");
 }

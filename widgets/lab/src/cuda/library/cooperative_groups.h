@@ -27,6 +27,9 @@ struct grid_group {
   static dim3 dim_blocks() { return gridDim; }
 };
 
+// A size of 0 stands for the whole block. This takes no branch, which would count for the reader's line.
+unsigned __lab_group_size(unsigned size) { return size + (size == 0) * thread_block::size(); }
+
 template <unsigned N, class Parent = void> struct thread_block_tile {
   // The size of the tile that this one was cut from, or 0 if it was cut from the block.
   unsigned __parent_size;
@@ -36,8 +39,8 @@ template <unsigned N, class Parent = void> struct thread_block_tile {
   static constexpr unsigned size() { return N; }
   static constexpr unsigned num_threads() { return N; }
   static unsigned thread_rank() { return thread_block::thread_rank() % N; }
-  unsigned meta_group_rank() const { return (__parent_size ? thread_block::thread_rank() % __parent_size : thread_block::thread_rank()) / N; }
-  unsigned meta_group_size() const { return ((__parent_size ? __parent_size : thread_block::size()) + N - 1) / N; }
+  unsigned meta_group_rank() const { return thread_block::thread_rank() % __lab_group_size(__parent_size) / N; }
+  unsigned meta_group_size() const { return (__lab_group_size(__parent_size) + N - 1) / N; }
   static unsigned mask() {
     if constexpr (N > 32) return __lab_unsupported("shuffles, votes and scans in tiles of more than 32 threads"), 0;
     else if constexpr (N == 32) return ~0u;
@@ -91,7 +94,7 @@ struct thread_group {
   unsigned num_threads() const { return size(); }
   unsigned thread_rank() const { return thread_block::thread_rank() % size(); }
   void sync() const {
-    if (__tile == 0 || __tile > 32) __syncthreads(); else __syncwarp(~0u >> (32 - __tile) << (__lab_lane() & -__tile));
+    if (__tile - 1 >= 32) __syncthreads(); else __syncwarp(~0u >> (32 - __tile) << (__lab_lane() & -__tile));
   }
 };
 

@@ -24,7 +24,7 @@ template <class R, class... A> class function<R(A...)> {
   function() {}
   function(nullptr_t) {}
   function(const function& other) : target_(other.target_ ? other.target_->clone() : nullptr) {}
-  template <class F, class = enable_if_t<!is_same_v<F, function> && is_invocable_v<F&, A...>>>
+  template <class F, class = enable_if_t<!is_same_v<F, function> && (is_class_v<F> || is_pointer_v<F>)>>
   function(F callable) : target_(new Holder<F>(callable)) {}
   ~function() { delete target_; }
   function& operator=(function other) { return std::swap(target_, other.target_), *this; }

@@ -23,11 +23,14 @@ double fdim(double a, double b) { return fmax(a - b, 0.0); }
 double sinpi(double x) { return sin(M_PI * fmod(x, 2.0)); }
 double cospi(double x) { return cos(M_PI * fmod(x, 2.0)); }
 double normcdf(double x) { return erfc(-x * M_SQRT1_2) / 2; }
-double ldexp(double x, int n) { return x * exp2((double)n); }
+double ldexp(double x, int n) { return x * exp2((double)(n / 2)) * exp2((double)(n - n / 2)); }
 double scalbn(double x, int n) { return ldexp(x, n); }
 int ilogb(double x) { return (__double_as_longlong(x) >> 52 & 2047) - 1023; }
 double frexp(double x, int* n) { return ldexp(x, -(*n = x ? ilogb(x) + 1 : 0)); }
-double remainder(double a, double b) { return a - rint(a / b) * b; }
+double remainder(double a, double b) {
+  const double rest = fmod(a, 2 * b);
+  return rest - rint(rest / b) * b;
+}
 double modf(double x, double* whole) { return x - (*whole = trunc(x)); }
 void sincos(double x, double* s, double* c) { *s = sin(x), *c = cos(x); }
 float fdimf(float a, float b) { return fdim(a, b); }

@@ -37,6 +37,7 @@ class string {
   string(const char* text) { append(text, strlen(text)); }
   string(const char* text, size_t length) { append(text, length); }
   string(size_t count, char c) { append(count, c); }
+  string(initializer_list<char> characters) { append(characters.begin(), characters.size()); }
   string(const string& other) { append(other.text_, other.length_); }
   string(const string& other, size_t at, size_t count = npos) { append(other.text_ + at, other.within(at, count)); }
   template <class I, class = enable_if_t<!is_integral_v<I>>> string(I first, I last) {

@@ -1,6 +1,6 @@
 //! `if` and `switch`.
 
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::tree::{Branch, Condition, Statement, StatementForm};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Binary, Value};
@@ -99,7 +99,7 @@ impl<'t> Compiler<'t> {
 
     /// Compiles code that no thread can reach and drops it, so that its mistakes get a warning.
     fn check_unreachable(&mut self, body: &'t Statement<'t>) {
-        if self.code.frame.is_built_in || !self.checked.insert(address_of(body)) {
+        if self.code.frame.is_built_in || !self.checked.insert(node_of(body)) {
             return;
         }
         let frame = self.code.frame.clone();
@@ -133,7 +133,7 @@ impl<'t> Compiler<'t> {
         let span = self.builder.span;
         for case in written {
             let label = self.builder.label();
-            cases.push((address_of(case), label));
+            cases.push((node_of(case), label));
             let StatementForm::Case(Some(wanted)) = &case.form else {
                 default = Some(label);
                 continue;
@@ -155,7 +155,7 @@ impl<'t> Compiler<'t> {
 
     pub(super) fn case_label(&mut self, statement: &Statement) -> Result<()> {
         let cases = &self.code.frame.jumps.cases;
-        let index = cases.binary_search_by_key(&address_of(statement), |case| case.0);
+        let index = cases.binary_search_by_key(&node_of(statement), |case| case.0);
         let index = index.map_err(|_| {
             self.error("this label must be inside the braces of a `switch`, and outside any loop or `if` there")
         })?;

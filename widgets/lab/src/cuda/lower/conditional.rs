@@ -1,7 +1,7 @@
 //! The operator `?:`.
 
 use super::{Category, Operand, Place};
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::meaning::{Kind, Type};
 use crate::cuda::tree::Expression;
 use crate::diagnostic::Result;
@@ -30,7 +30,7 @@ impl<'t> Compiler<'t> {
             return if is_lvalue { Ok(chosen.with_type(ty)) } else { self.cast(chosen, ty) };
         }
         // It chooses between addresses if its arms are objects, or if an earlier attempt found it used as a variable.
-        let chooses_address = is_lvalue && (ty.register().is_none() || self.changes(address_of(parts)));
+        let chooses_address = is_lvalue && (ty.register().is_none() || self.changes(node_of(parts)));
         let held = if chooses_address { self.pointer_to(ty)? } else { ty };
         let result = if ty.is_void() { self.void() } else { self.result_place(held)? };
         let (branch, end) = (self.builder.begin_if(condition), self.builder.label());
@@ -43,7 +43,7 @@ impl<'t> Compiler<'t> {
             _ if chooses_address => self.dereference(result),
             Some(_) if is_lvalue => self
                 .read(result)
-                .map(|value| self.operand(ty, Place::Unassigned(value, address_of(parts)), Category::Lvalue)),
+                .map(|value| self.operand(ty, Place::Unassigned(value, node_of(parts)), Category::Lvalue)),
             Some(_) => self.settle(result),
             None => self.own(result).map(|()| result),
         }

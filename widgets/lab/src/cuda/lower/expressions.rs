@@ -128,6 +128,11 @@ impl<'t> Compiler<'t> {
         let operand = match entity {
             Entity::Constexpr(_, index) if self.code.is_folding => self.constexpr_object(index)?,
             Entity::Value(operand) | Entity::Constexpr(operand, _) => operand,
+            Entity::Unfilled(operand) if self.code.is_unevaluated => operand,
+            Entity::Unfilled(_) => {
+                let error = self.unsupported(&format!("using `{name}` in its own braces"));
+                return Err(error.with_hint("assign that part afterwards"));
+            }
             Entity::Uncaptured(operand) => self.uncaptured(name, operand)?,
             Entity::Functions(set) => self.operand(Kind::Overloads(set), Place::Nowhere, Category::Lvalue),
             Entity::Field(record) => {
@@ -163,9 +168,16 @@ impl<'t> Compiler<'t> {
     /// A list has no type of its own, so its items wait for the object that they are to fill.
     fn list(&mut self, written: &'t [(Option<&'t str>, Expression<'t>)]) -> Result<Operand> {
         let (span, mut items, mut operands) = (self.builder.span, Vec::new(), Vec::new());
-        for (designator, item) in written {
+        let last_effect = written.iter().rposition(|item| !item.1.is_pure()).unwrap_or(0);
+        for (index, (designator, item)) in written.iter().enumerate() {
             self.add_argument(item, &mut operands)?;
-            items.extend(operands.drain(..).map(|operand| (*designator, operand)));
+            for mut operand in operands.drain(..) {
+                let may_change = matches!(operand.place, Place::Register(..) | Place::Memory(_));
+                if index < last_effect && may_change && operand.ty.register().is_some() {
+                    operand.snapshot = Some(self.read(operand)?);
+                }
+                items.push((*designator, operand));
+            }
         }
         self.charge(8 * items.len())?;
         self.code.lists.push(items);

@@ -113,7 +113,7 @@ impl<'t> Compiler<'t> {
         };
         self.blame(outer_use);
         outcome.map_err(|mut error| {
-            error.span = error.span.filter(|span| span.line > 0).or(Some(used_at));
+            error.span = error.span.filter(|span| span.is_readers()).or(Some(used_at));
             error
         })
     }

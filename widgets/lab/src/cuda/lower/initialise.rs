@@ -2,9 +2,9 @@
 
 use super::{Category, Operand, Place};
 use crate::cuda::compiler::Compiler;
-use crate::cuda::meaning::{Field, Kind, Receiver, Type};
+use crate::cuda::meaning::{Entity, Field, Kind, Receiver, Type, Wanted};
 use crate::cuda::number::Number;
-use crate::cuda::tree::Initialiser;
+use crate::cuda::tree::{Expression, Form, Initialiser};
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{U8, U32};
 use crate::ir::{Binary, Value};
@@ -17,17 +17,48 @@ impl<'t> Compiler<'t> {
     pub(super) fn initialise_declared(&mut self, target: Operand, initialiser: &'t Initialiser<'t>) -> Result<()> {
         match initialiser {
             Initialiser::None => self.initialise_by_default(target),
+            // `T(…)` and `T{…}` are made in place, as the object may point into itself.
+            Initialiser::Value(value)
+                if target.ty.is_record() && self.class_made_by(value)? == Some(target.ty.unqualified()) =>
+            {
+                match &value.form {
+                    Form::Construction(_, inner) => self.nested(|c| c.initialise_declared(target, inner)),
+                    Form::Call(_, arguments) => self.construct_from(target, arguments),
+                    _ => Ok(()),
+                }
+            }
             Initialiser::Value(value) => {
                 let value = self.expression(value)?;
                 self.point_at(target.span);
                 self.initialise(target, value)
             }
-            Initialiser::Arguments(arguments) => {
-                let arguments = self.arguments(arguments)?;
-                self.point_at(target.span);
-                self.construct(target, &arguments)
-            }
+            Initialiser::Arguments(arguments) => self.construct_from(target, arguments),
         }
+    }
+
+    fn construct_from(&mut self, target: Operand, written: &'t [Expression<'t>]) -> Result<()> {
+        let arguments = self.arguments(written)?;
+        self.point_at(target.span);
+        self.construct(target, &arguments)
+    }
+
+    /// The class `T`, if an expression is `T(…)` or `T{…}`.
+    pub(super) fn class_made_by(&mut self, expression: &'t Expression<'t>) -> Result<Option<Type>> {
+        let ty = match &expression.form {
+            Form::Construction(ty, initialiser) => Some(self.type_before(ty, initialiser)?),
+            Form::Call(callee, _) => match &callee.form {
+                Form::Name(name) => {
+                    if let Some(Entity::Type(ty)) = self.find(name, Wanted::Any)? {
+                        Some(ty)
+                    } else {
+                        None
+                    }
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        Ok(ty.filter(|ty| ty.is_record()).map(Type::unqualified))
     }
 
     /// As `T target = value;` does. A field that is a reference is given with that type.
@@ -81,7 +112,7 @@ impl<'t> Compiler<'t> {
         }
         match (target.ty.kind, &items[..]) {
             (Kind::Record(_), &[(None, only)]) if only.ty.kind == target.ty.kind => self.copy_object(target, only),
-            (Kind::Array(..), &[(None, only)]) if self.is_text_for(target, only) => self.initialise(target, only),
+            (Kind::Array(..), &[(None, only)]) if self.is_text_for(target.ty, only) => self.initialise(target, only),
             (Kind::Array(..), _) => self.fill_whole(target, &items),
             (Kind::Record(record), _) if self.is_aggregate(record)? => self.fill_whole(target, &items),
             (Kind::Record(record), [_, ..]) => match self.list_constructor(record, list)? {
@@ -96,9 +127,9 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    fn is_text_for(&self, array: Operand, value: Operand) -> bool {
+    fn is_text_for(&self, array: Type, value: Operand) -> bool {
         matches!(value.place, Place::Text(_))
-            && self.pointee(array.ty).and_then(Type::register).is_some_and(|scalar| scalar.size() == 1)
+            && self.pointee(array).and_then(Type::register).is_some_and(|scalar| scalar.size() == 1)
     }
 
     /// Points a `std::initializer_list` at a temporary array of its items.
@@ -114,7 +145,7 @@ impl<'t> Compiler<'t> {
 
     fn initialise_from_text(&mut self, target: Operand, text: u32) -> Result<()> {
         let bytes = self.code.texts[text as usize];
-        if !self.is_text_for(target, Operand { place: Place::Text(text), ..target })
+        if !self.is_text_for(target.ty, Operand { place: Place::Text(text), ..target })
             || bytes.len() >= self.size_of(target.ty)? as usize
         {
             return Err(self.error(format!("this string does not fit in {}", self.described(target.ty))));
@@ -166,16 +197,43 @@ impl<'t> Compiler<'t> {
         Ok(())
     }
 
+    /// Whether one item of a list is all that a part of some type takes.
+    fn fills_whole(&mut self, ty: Type, value: Operand) -> Result<bool> {
+        Ok(match ty.kind {
+            _ if matches!(value.ty.kind, Kind::List(_)) => true,
+            Kind::Array(..) => self.is_text_for(ty, value),
+            Kind::Record(record) => !self.is_aggregate(record)? || self.fit(value, ty, true)?.is_some(),
+            _ => true,
+        })
+    }
+
+    /// How many elements of a type some items fill.
+    pub(super) fn elements_filled(&mut self, element: Type, mut items: &[Operand]) -> Result<usize> {
+        let mut count = 0;
+        while !items.is_empty() {
+            (items, count) = (&items[self.items_taken(element, items)?.max(1)..], count + 1);
+        }
+        Ok(count)
+    }
+
+    /// How many of some items a part of a type takes.
+    fn items_taken(&mut self, ty: Type, items: &[Operand]) -> Result<usize> {
+        let parts = match (items.first(), ty.kind) {
+            (None, _) => return Ok(0),
+            (Some(&first), _) if self.fills_whole(ty, first)? => return Ok(1),
+            (_, Kind::Array(inner, length)) => vec![self.inner(inner); items.len().min(length as usize)],
+            (_, Kind::Record(record)) => {
+                self.layout(record)?.parts.iter().filter(|part| !part.is_alternative).map(|part| part.ty).collect()
+            }
+            _ => Vec::new(),
+        };
+        parts.into_iter().try_fold(0, |taken, part| Ok(taken + self.nested(|c| c.items_taken(part, &items[taken..]))?))
+    }
+
     /// An inner array or struct may do without braces of its own.
     fn fill_part(&mut self, part: Operand, items: &mut Items<'_, 't>) -> Result<()> {
         let (value, before) = (items[0].1, items.len());
-        let is_whole = match part.ty.kind {
-            _ if matches!(value.ty.kind, Kind::List(_)) => true,
-            Kind::Array(..) => self.is_text_for(part, value),
-            Kind::Record(record) => !self.is_aggregate(record)? || self.fit(value, part.ty, true)?.is_some(),
-            _ => true,
-        };
-        if is_whole {
+        if self.fills_whole(part.ty, value)? {
             *items = &items[1..];
             return self.initialise(part, value);
         }

@@ -2,7 +2,7 @@
 
 use super::statements::Jumps;
 use super::{Category, Operand, Place};
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::meaning::{Entity, InstanceId, Kind, Scope, Type};
 use crate::cuda::tree::{Body, CONSTRUCTOR, Expression, Form, Function, StatementForm, TypeForm};
 use crate::diagnostic::Result;
@@ -150,7 +150,7 @@ impl<'t> Compiler<'t> {
         if level == 0 {
             return false;
         }
-        let node = address_of(self.instance(function).source);
+        let node = node_of(self.instance(function).source);
         let levels = self.placements.levels.get(&node).copied().unwrap_or(limits::RECURSION);
         let is_deep = level >= levels || self.depth + RESERVED_NESTING > limits::NESTING;
         // The code of a constant expression is dropped, so only its depth matters.
@@ -172,7 +172,8 @@ impl<'t> Compiler<'t> {
         this: Option<Operand>,
         passed: &[Operand],
     ) -> Result<()> {
-        let source = self.source_for_side(self.instance(function).source);
+        let source = self.instance(function).source;
+        let source = self.host_reading().map_or(source, |reading| reading.function(source));
         let Body::Block(body) = &source.body else { return Ok(()) };
         self.with_cleanups(|c| {
             c.bind_everything(function, source, this, passed)?;
@@ -207,7 +208,7 @@ impl<'t> Compiler<'t> {
         self.code.frame.block = self.scope;
         let mut values = Vec::new();
         for (&(ty, written), &argument) in instance.parameters.iter().zip(passed) {
-            values.push(Entity::Value(self.parameter(written.name, address_of(written), ty, argument)?));
+            values.push(Entity::Value(self.parameter(written.name, node_of(written), ty, argument)?));
         }
         self.bind_parameters(&instance.source.prototype, &instance.parameters, &values);
         self.charge(source.prototype.parameters.len())

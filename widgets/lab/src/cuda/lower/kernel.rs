@@ -91,7 +91,7 @@ impl<'t> Compiler<'t> {
     /// Warns of the reader's assertions outside any function that fail.
     pub(super) fn check_assertions(&mut self) {
         for (assertion, scope) in
-            self.known.assertions.clone().into_iter().filter(|(assertion, _)| assertion.span.line > 0)
+            self.known.assertions.clone().into_iter().filter(|(assertion, _)| assertion.span.is_readers())
         {
             let holds = self.attempt(|c| c.visit(scope, |c| c.constant(&assertion.condition)));
             if holds.is_ok_and(|holds| holds.constant() == Some(0)) {

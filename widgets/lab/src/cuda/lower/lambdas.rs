@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::{Operand, Place};
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::meaning::{Entity, InstanceId, Kind, Layout, RecordId, Type};
 use crate::cuda::preprocess::lexer::Class;
 use crate::cuda::tree::{Capture, Lambda};
@@ -50,16 +50,13 @@ impl<'t> Compiler<'t> {
                 values,
                 is_pack: false,
                 is_reference: capture.is_reference,
-                node: address_of(capture),
+                node: node_of(capture),
             });
             seen.push(capture.name);
         }
-        let words = lambda
-            .words
-            .iter()
-            .filter(|token| token.class == Class::Word)
-            .map(|token| (&*token.text, address_of(token)));
-        for (name, node) in words.chain([("this", address_of(lambda))]) {
+        let words =
+            lambda.words.iter().filter(|token| token.class == Class::Word).map(|token| (&*token.text, node_of(token)));
+        for (name, node) in words.chain([("this", node_of(lambda))]) {
             self.charge(1 + seen.len() + lambda.captures.len())?;
             if seen.contains(&name) {
                 continue;

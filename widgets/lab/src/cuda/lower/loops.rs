@@ -1,7 +1,7 @@
 //! Loops.
 
 use super::{Category, Operand};
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::meaning::{Entity, Kind};
 use crate::cuda::number::Number;
 use crate::cuda::tree::{self, Declaration, Expression, Statement};
@@ -58,7 +58,7 @@ impl<'t> Compiler<'t> {
         self.point_at(span);
         let [first, end] = self.ends_of(operand)?;
         let ty = self.decayed(first.ty)?;
-        let cursor = self.copy_of("the loop's place", address_of(range), ty, first)?;
+        let cursor = self.copy_of("the loop's place", node_of(range), ty, first)?;
         let end = self.settle(end)?.named();
         let repeat = self.builder.begin_loop();
         let goes_on = self.with_cleanups(|c| c.combine("!=", cursor, end).and_then(|differs| c.read_truth(differs)))?;
@@ -99,7 +99,7 @@ impl<'t> Compiler<'t> {
         let ty = self
             .type_named(&variable.ty)
             .and_then(|ty| self.deduce_auto(ty, element.ty, element.category == Category::Lvalue))?;
-        let operand = self.variable_from(name, address_of(&**variable), ty, element)?;
+        let operand = self.variable_from(name, node_of(&**variable), ty, element)?;
         match declaration {
             Declaration::Bindings(names, _) => self.bind_parts(names, operand)?,
             _ => self.bind(name, Entity::Value(operand)),

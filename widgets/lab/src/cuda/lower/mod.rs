@@ -15,6 +15,7 @@ mod constants;
 mod expressions;
 mod functions;
 mod heap;
+mod host_reading;
 mod initialise;
 mod inline;
 mod invoke;
@@ -37,9 +38,9 @@ mod virtuals;
 
 use std::collections::{HashMap, HashSet};
 
+pub use host_reading::HostReading;
 pub use lambdas::Closure;
 pub use operand::{Category, Operand, Place};
-pub use program::{HostFunctions, key_of};
 
 use super::meaning::{InstanceId, RecordId, Scope};
 use super::tree;

@@ -20,6 +20,8 @@ pub struct Operand {
     pub span: Span,
     /// The type of the reference that it was reached through, for `decltype`.
     pub reference: Option<Type>,
+    /// What it held when its turn came in a list, whose later items may have changed it since.
+    pub snapshot: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,13 +67,13 @@ impl Operand {
     }
 
     pub fn with_type(self, ty: Type) -> Self {
-        Self { ty, reference: None, ..self }
+        Self { ty, reference: None, snapshot: None, ..self }
     }
 }
 
 impl<'t> Compiler<'t> {
     pub fn operand(&self, ty: impl Into<Type>, place: Place, category: Category) -> Operand {
-        Operand { ty: ty.into(), place, category, span: self.builder.span, reference: None }
+        Operand { ty: ty.into(), place, category, span: self.builder.span, reference: None, snapshot: None }
     }
 
     pub fn value(&self, ty: impl Into<Type>, value: Value) -> Operand {
@@ -126,6 +128,9 @@ impl<'t> Compiler<'t> {
 
     /// The number or pointer that an operand holds. An array or a function gives its address.
     pub(super) fn read(&mut self, operand: Operand) -> Result<Value> {
+        if let Some(value) = operand.snapshot {
+            return Ok(value);
+        }
         match (operand.place, operand.ty.register()) {
             (Place::Value(value) | Place::Unassigned(value, _), _) => Ok(value),
             (Place::Register(variable, _), _) => Ok(self.builder.get(variable)),
@@ -252,7 +257,7 @@ impl<'t> Compiler<'t> {
         let start = self.address(whole)?;
         let pointer = self.builder.offset(start, Value::integer(I64, offset.into()), 1);
         let category = if whole.category == Category::Lvalue { Category::Lvalue } else { Category::Expiring };
-        Ok(Operand { ty, place: Place::Memory(pointer), category, span: whole.span, reference: None })
+        Ok(Operand { ty, place: Place::Memory(pointer), category, span: whole.span, reference: None, snapshot: None })
     }
 
     /// A place for a value that one of several paths gives.

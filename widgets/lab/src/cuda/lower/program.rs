@@ -1,13 +1,11 @@
 //! A whole program: `main`, all that it leads to, and the function that runs it.
 
-use std::collections::HashMap;
-
 use super::inline::{Exit, Frame};
-use super::{Code, Operand, Side};
+use super::{Code, HostReading, Operand, Side};
 use crate::cuda::compiler::Compiler;
 use crate::cuda::meaning::{Entity, InstanceId, ItemKind, Kind, RecordId, Scope};
 use crate::cuda::number::Number;
-use crate::cuda::tree::{self, Function};
+use crate::cuda::tree;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{FunctionId, KernelId};
 use crate::source::Span;
@@ -21,11 +19,8 @@ pub enum Job<'t> {
     Initialiser(&'t tree::Variable<'t>, Scope, Operand, FunctionId),
 }
 
-/// Each function as it reads without `__CUDA_ARCH__`, by the place of its name. It is empty if the source never tests that.
-pub type HostFunctions<'t> = HashMap<(u32, u32, u32, &'t str), Option<&'t Function<'t>>>;
-
 pub struct Whole<'t> {
-    host_functions: &'t HostFunctions<'t>,
+    host_reading: &'t HostReading<'t>,
     /// Each with the place that first needed it.
     jobs: Vec<(Job<'t>, Span)>,
     /// The place in the reader's code that led to the present function.
@@ -38,9 +33,9 @@ pub struct Whole<'t> {
 }
 
 impl<'t> Code<'t> {
-    pub fn for_program(host_functions: &'t HostFunctions<'t>) -> Self {
+    pub fn for_program(host_reading: &'t HostReading<'t>) -> Self {
         let whole = Whole {
-            host_functions,
+            host_reading,
             jobs: Vec::new(),
             used_at: Span::default(),
             bodies: 0,
@@ -49,11 +44,6 @@ impl<'t> Code<'t> {
         };
         Self { side: Side::Host, program: Some(whole), ..Self::for_kernel() }
     }
-}
-
-pub fn key_of<'t>(function: &Function<'t>) -> (u32, u32, u32, &'t str) {
-    let name = &function.name.last;
-    (name.span.file, name.span.line, name.span.column, name.text)
 }
 
 impl<'t> Compiler<'t> {
@@ -93,10 +83,10 @@ impl<'t> Compiler<'t> {
     }
 
     fn call_main(&mut self, main: InstanceId) -> Result<()> {
-        // A global object's constructor runs even if nothing names it.
+        // A global variable's constructor, or a call that initialises it, runs even if nothing names it.
         for item in 0..self.known.items.len() {
             if let ItemKind::Variable(variable) = self.known.items[item].kind
-                && variable.name.last.span.line > 0
+                && variable.name.last.span.is_readers()
                 && variable.templates.is_empty()
                 && !variable.specifiers.is_shared
                 && !variable.name.is_qualified()
@@ -106,7 +96,8 @@ impl<'t> Compiler<'t> {
                     c.visit(scope, |c| c.type_named(&variable.ty))
                         .and_then(|ty| c.layout_says(ty, |it| it.needs_construction || it.needs_destruction))
                 });
-                if has_effects.unwrap_or(false) {
+                let calls = matches!(&variable.initialiser, tree::Initialiser::Value(value) if matches!(value.form, tree::Form::Call(..)));
+                if (calls && !variable.specifiers.is_constexpr) || has_effects.unwrap_or(false) {
                     self.visit(scope, |c| c.item_variable(item))?;
                 }
             }
@@ -166,7 +157,7 @@ impl<'t> Compiler<'t> {
             .items
             .iter()
             .filter_map(broken)
-            .filter(|error| error.span.is_some_and(|span| span.file == 0 && span.line > 0))
+            .filter(|error| error.span.is_some_and(|span| span.file == 0 && span.is_readers()))
             .cloned()
             .collect::<Vec<_>>()
         {
@@ -177,24 +168,30 @@ impl<'t> Compiler<'t> {
 
     pub(super) fn postpone(&mut self, job: Job<'t>) {
         let used_at = self.blamed_span();
-        self.code.program.iter_mut().zip([job]).for_each(|(whole, job)| whole.jobs.push((job, used_at)));
+        if let Some(whole) = &mut self.code.program {
+            whole.jobs.push((job, used_at));
+        }
     }
 
     /// Has a global variable initialised before `main` runs.
     pub(super) fn initialise_at_start(&mut self, variable: &'t tree::Variable<'t>, object: Operand) {
         let id = self.builder.declare_function();
         self.postpone(Job::Initialiser(variable, self.scope, object, id));
-        self.code.program.iter_mut().for_each(|whole| whole.initialisers.push((variable.order, id)));
+        if let Some(whole) = &mut self.code.program {
+            whole.initialisers.push((variable.order, id));
+        }
     }
 
     pub(super) fn destroy_at_end(&mut self, variable: &'t tree::Variable<'t>, object: Operand) {
-        self.code.program.iter_mut().for_each(|whole| whole.objects.push((variable.order, object)));
+        if let Some(whole) = &mut self.code.program {
+            whole.objects.push((variable.order, object));
+        }
     }
 
     /// The present place, or in the library's code the place in the reader's that led to it.
     pub(super) fn blamed_span(&self) -> Span {
         match &self.code.program {
-            Some(whole) if self.builder.span.line == 0 => whole.used_at,
+            Some(whole) if !self.builder.span.is_readers() => whole.used_at,
             _ => self.builder.span,
         }
     }
@@ -211,9 +208,8 @@ impl<'t> Compiler<'t> {
         })
     }
 
-    /// A function as the present side's compiler would read it.
-    pub(super) fn source_for_side(&self, function: &'t Function<'t>) -> &'t Function<'t> {
-        let whole = self.code.program.as_ref().filter(|_| self.code.side == Side::Host && !function.is_built_in());
-        whole.and_then(|whole| whole.host_functions.get(&key_of(function)).copied().flatten()).unwrap_or(function)
+    /// What the source says without `__CUDA_ARCH__`, if that is how the present code reads it.
+    pub(super) fn host_reading(&self) -> Option<&'t HostReading<'t>> {
+        self.code.program.as_ref().filter(|_| self.code.side == Side::Host).map(|whole| whole.host_reading)
     }
 }

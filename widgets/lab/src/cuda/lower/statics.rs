@@ -1,7 +1,7 @@
 //! Variables that outlive a call: globals, static members and locals, and those in the GPU's own memories.
 
 use super::{Operand, Place, Side};
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::meaning::{Entity, ItemId, ItemKind, Kind, Scope, Type};
 use crate::cuda::tree::{Initialiser, Variable};
 use crate::diagnostic::Result;
@@ -59,6 +59,10 @@ impl<'t> Compiler<'t> {
 
     /// A variable outside any function. `owner` tells the uses of a template apart.
     pub fn static_variable(&mut self, variable: &'t Variable<'t>, owner: Scope) -> Result<Operand> {
+        let specifiers = &variable.specifiers;
+        let is_on_device = specifiers.is_device || specifiers.is_constant || specifiers.is_managed;
+        let variable =
+            self.host_reading().filter(|_| !is_on_device).map_or(variable, |reading| reading.variable(variable));
         self.variable_with_storage(variable, owner, false)
     }
 
@@ -71,7 +75,7 @@ impl<'t> Compiler<'t> {
         } else {
             Home::Side(self.code.side)
         };
-        let key = Key(address_of(variable), owner, home);
+        let key = Key(node_of(variable), owner, home);
         let operand = match self.code.statics.get(&key) {
             Some(&known) => known,
             None => self.nested(|c| c.create(variable, key, is_local))?,
@@ -123,7 +127,7 @@ impl<'t> Compiler<'t> {
         }
         if space == Space::Host
             && !is_local
-            && variable.name.last.span.line > 0
+            && variable.name.last.span.is_readers()
             && self.layout_says(ty, |layout| layout.needs_destruction)?
         {
             self.destroy_at_end(variable, object);

@@ -3,10 +3,10 @@
 use super::inline::Exit;
 use super::lifetime::Cleanup;
 use super::{Category, Operand, Place, Side};
-use crate::cuda::compiler::{Compiler, address_of};
+use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::meaning::{Entity, Kind, Type};
 use crate::cuda::number::Number;
-use crate::cuda::tree::{Declaration, Initialiser, TypeForm, Variable};
+use crate::cuda::tree::{Declaration, Form, Initialiser, TypeForm, Variable};
 use crate::diagnostic::Result;
 use crate::source::Span;
 
@@ -81,6 +81,12 @@ impl<'t> Compiler<'t> {
             return Ok(array);
         }
         let ty = self.type_before(&variable.ty, &variable.initialiser)?.const_if(variable.specifiers.is_constexpr);
+        let ty = match &variable.initialiser {
+            Initialiser::Value(value) if ty.kind == Kind::Auto => {
+                self.class_made_by(value)?.map_or(ty, |class| class.const_if(ty.is_const))
+            }
+            _ => ty,
+        };
         self.point_at(span);
         if matches!(ty.kind, Kind::Record(_) | Kind::Array(_, 1..)) {
             let align = self.asked_alignment(&variable.specifiers)?;
@@ -88,7 +94,7 @@ impl<'t> Compiler<'t> {
             if matches!(variable.initialiser, Initialiser::None) {
                 self.forget(object, name)?;
             }
-            self.with_own_name(name, object, |c| {
+            self.with_own_name(variable, object, |c| {
                 c.with_temporaries(|c| c.initialise_declared(object, &variable.initialiser))
             })?;
             return self.own(object).map(|()| object);
@@ -97,14 +103,14 @@ impl<'t> Compiler<'t> {
             return Ok(constant);
         }
         let first_temporary = self.code.cleanups.len();
-        let value = self.with_own_name(name, self.operand(ty, Place::Nowhere, Category::Lvalue), |c| {
+        let value = self.with_own_name(variable, self.operand(ty, Place::Nowhere, Category::Lvalue), |c| {
             c.initial_value(variable, ty)
         })?;
         self.point_at(span);
         let (ty, is_lvalue) = (self.completed_type(variable, ty, value)?, value.category == Category::Lvalue);
         let ty = self.deduce_auto(ty, value.ty, is_lvalue)?;
         let last_temporary = self.code.cleanups.len();
-        let operand = self.variable_from(name, address_of(variable), ty, value)?;
+        let operand = self.variable_from(name, node_of(variable), ty, value)?;
         // A reference or a list may point into the temporaries, which then live as long as it does.
         if !ty.is_reference() && self.list_element(ty).is_none() {
             self.end_temporaries(first_temporary..last_temporary)?;
@@ -115,13 +121,18 @@ impl<'t> Compiler<'t> {
     /// A variable is in sight in its own initialiser, as in `float* p = (float*)malloc(sizeof *p)`.
     fn with_own_name<T>(
         &mut self,
-        name: &'t str,
+        variable: &'t Variable<'t>,
         operand: Operand,
         inside: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let outer = self.scope;
         if !self.has_auto(operand.ty) && !operand.ty.is_reference() {
-            self.bind(name, Entity::Value(operand));
+            let has_braces =
+                matches!(&variable.initialiser, Initialiser::Value(value) if matches!(value.form, Form::List(_)));
+            self.bind(
+                variable.name.last.text,
+                if has_braces { Entity::Unfilled(operand) } else { Entity::Value(operand) },
+            );
         }
         let result = inside(self);
         self.scope = outer;
@@ -177,15 +188,7 @@ impl<'t> Compiler<'t> {
             [Operand { place: Place::Text(text), .. }] if element.number().is_some() => {
                 self.code.texts[text as usize].len() + 1
             }
-            // Rows may do without braces of their own.
-            [first, ..]
-                if !matches!(first.ty.kind, Kind::List(_))
-                    && !matches!(first.place, Place::Text(_))
-                    && self.fit(first, element, true)?.is_none() =>
-            {
-                items.len().div_ceil(self.element(element)?.fields.len().max(1))
-            }
-            _ => items.len(),
+            _ => self.elements_filled(element, &items)?,
         };
         self.array_of(element, length as u32)
     }
@@ -265,6 +268,8 @@ impl<'t> Compiler<'t> {
                 Ok(argument.with_type(ty).named())
             }
             (Kind::Record(_), _) => self.own(argument).map(|()| argument.with_type(ty).named()),
+            // What a kernel is launched with is no constant to the GPU, though the lab may know it.
+            _ if matches!(self.code.frame.exit, Exit::EndThread) => self.variable_from(name, node, ty, argument),
             // A constant stays one, unless the function changes it.
             (_, Place::Value(value)) if value.constant().is_some() && !ty.is_reference() && !self.changes(node) => {
                 Ok(self.operand(ty, Place::Unassigned(value, node), Category::Lvalue))

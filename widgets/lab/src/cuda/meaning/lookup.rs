@@ -299,7 +299,7 @@ impl<'t> Compiler<'t> {
     pub fn find_out_of_sight(&mut self, name: &'t Name<'t>, wanted: Wanted) -> Result<Option<Entity>> {
         let (text, owner) = (name.last.text, self.qualifier(name)?);
         self.point_at(name.last.span);
-        if name.last.span.line == 0 || matches!(owner, Some(Entity::Type(_))) {
+        if !name.last.span.is_readers() || matches!(owner, Some(Entity::Type(_))) {
             return Ok(None);
         }
         let search = Search { wanted, ..Search::anywhere(text) };

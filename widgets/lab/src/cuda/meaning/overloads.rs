@@ -168,7 +168,7 @@ impl<'t> Compiler<'t> {
         let error = self.error(format!("`{}` cannot be called with `{}`", set.name, self.spell_arguments(arguments)));
         let functions: Vec<_> =
             set.items.iter().filter_map(|&item| Some((item, self.known.items[item].function()?))).collect();
-        let is_readers = |failure: &Diagnostic| failure.span.is_some_and(|span| span.line > 0);
+        let is_readers = |failure: &Diagnostic| failure.span.is_some_and(|span| span.is_readers());
         match (failure, &functions[..]) {
             (Some(failure), _)
                 if is_readers(&failure) && (functions.len() <= 1 || functions.iter().all(|it| !it.1.is_built_in())) =>

@@ -47,7 +47,7 @@ impl<'t> Record<'t> {
 
     /// Whether it is part of the lab's library.
     pub fn is_built_in(&self) -> bool {
-        self.source.is_some_and(|source| source.name.last.span.line == 0)
+        self.source.is_some_and(|source| !source.name.last.span.is_readers())
     }
 }
 

@@ -27,6 +27,8 @@ pub enum Entity {
     Constexpr(Operand, u32),
     /// A local variable that the present lambda uses without capturing it.
     Uncaptured(Operand),
+    /// An array or struct inside its own braces, whose items are all worked out before any is stored.
+    Unfilled(Operand),
     /// A field of this class, which is nothing without an object.
     Field(RecordId),
     Type(Type),

@@ -79,7 +79,7 @@ impl<'t> Compiler<'t> {
         }
         // The namespace may come from a header that is not here, with what is used of it pasted into the file.
         let is_pasted = self.known.tables.iter().any(|table| table.members.contains_key(name.last.text));
-        if segment.span.line != 0
+        if segment.span.is_readers()
             && segment.arguments.is_none()
             && (is_pasted || builtins::named(name.last.text).is_some())
         {

@@ -15,6 +15,10 @@ impl<'t> Parser<'t> {
         let form = match (token.class, self.peek()) {
             (Class::Number | Class::Character, _) | (_, "true" | "false" | "nullptr" | "this") => self.literal()?,
             (Class::String, _) => self.strings()?,
+            (_, "(") if self.ahead(1) == "{" => {
+                self.skip();
+                Form::Unsupported("statements inside an expression")
+            }
             (_, "(") => self.bracketed(ROUND, Self::parenthesised)?,
             (_, "[") => Form::Lambda(Box::new(self.lambda()?)),
             (_, "static_cast" | "reinterpret_cast" | "const_cast") => self.named_cast()?,

@@ -77,7 +77,8 @@ impl<'s> Preprocessor<'s> {
         if let Some(last) = tokens.last().filter(|last| last.text == "/*") {
             return Err(Diagnostic::at(last.span, "this comment is never closed").with_hint("end it with `*/`"));
         }
-        self.has_met_architecture |= tokens.iter().any(|token| token.span.line > 0 && token.text == "__CUDA_ARCH__");
+        self.has_met_architecture |=
+            tokens.iter().any(|token| token.span.is_readers() && token.text == "__CUDA_ARCH__");
         let outer_conditions = std::mem::take(&mut self.conditions);
         let is_directive = |token: &Token| token.starts_line && token.text == "#";
         let mut rest = tokens;
@@ -110,7 +111,7 @@ impl<'s> Preprocessor<'s> {
             "define" => self.define_from(rest, span)?,
             "undef" => self.undefine(first),
             "include" => self.include(rest, span)?,
-            "pragma" if first == "once" && span.line > 0 => self.included_once.push(span.file),
+            "pragma" if first == "once" && span.is_readers() => self.included_once.push(span.file),
             "pragma" | "line" | "warning" => {}
             "error" => {
                 let words: Vec<_> = rest.iter().map(|token| &*token.text).collect();
