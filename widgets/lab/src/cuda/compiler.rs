@@ -4,13 +4,10 @@ use std::collections::HashSet;
 
 use super::lower::{Code, Placements};
 use super::meaning::{Meanings, Scope};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{self, Diagnostic, Result};
 use crate::ir::Builder;
 use crate::limits;
 use crate::source::Span;
-
-/// The most warnings that one compilation gives.
-const WARNINGS: usize = 16;
 
 pub struct Compiler<'t> {
     pub builder: Builder<'t>,
@@ -79,9 +76,7 @@ impl<'t> Compiler<'t> {
     }
 
     pub fn add_warning(&mut self, warning: Diagnostic) {
-        if self.warnings.len() < WARNINGS && self.warnings.iter().all(|known| known.span != warning.span) {
-            self.warnings.push(warning);
-        }
+        diagnostic::add_warning(&mut self.warnings, warning);
     }
 
     /// Takes one step of recursion, if the limits allow.

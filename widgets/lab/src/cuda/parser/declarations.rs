@@ -151,7 +151,7 @@ impl<'t> Parser<'t> {
             self.unnamed_member(base);
             return Ok(());
         }
-        let ends_definition = self.text(self.at.wrapping_sub(1)) == "}" && !specifiers.is_typedef;
+        let ends_definition = self.text(self.at.wrapping_sub(1)) == "}" && !is_special && !specifiers.is_typedef;
         if ends_definition && (!self.starts_name() || self.is_name(self.at + 1)) && !matches!(self.peek(), "*" | "&") {
             let error = Diagnostic::at(self.last_span(), "expected `;` after this");
             return Err(error.with_hint("a struct's or an enumeration's closing brace is followed by a semicolon"));
