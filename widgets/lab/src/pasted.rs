@@ -7,6 +7,9 @@ use crate::colour::Palette;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::{Header, Headers, Source, Span};
 
+/// What is left of a sign when a page was escaped twice. Each is also legal code, so it is only pointed out.
+const ENTITIES: [(&str, char); 4] = [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("&quot;", '"')];
+
 /// The plain text that a character stands for, and what to call the character.
 fn replacement(c: char) -> Option<(&'static str, &'static str)> {
     Some(match c {
@@ -27,6 +30,11 @@ fn replacement(c: char) -> Option<(&'static str, &'static str)> {
         '∗' | '×' => ("*", "a typographic sign"),
         'ˆ' => ("^", "a typographic sign"),
         '˜' | '∼' => ("~", "a typographic sign"),
+        '；' => (";", "a full-width sign"),
+        '，' => (",", "a full-width sign"),
+        '：' => (":", "a full-width sign"),
+        '（' => ("(", "a full-width sign"),
+        '）' => (")", "a full-width sign"),
         '≤' => ("<=", "a typographic sign"),
         '≥' => (">=", "a typographic sign"),
         '≠' => ("!=", "a typographic sign"),
@@ -65,6 +73,11 @@ pub fn read_plainly<T>(
     let result = action(&plain).map_err(|error| {
         let line = error.span.filter(|_| error.file.is_none()).and_then(|span| span.line.checked_sub(1));
         let line_of = |text| line.and_then(|line| str::lines(text).nth(line as usize));
+        let is_on_line = |(entity, _): &(&str, char)| line_of(source.text).is_some_and(|line| line.contains(entity));
+        if let Some((entity, sign)) = ENTITIES.into_iter().find(is_on_line) {
+            return error
+                .with_hint(format!("this line has `{entity}`, which is how a web page spells `{sign}`: retype it"));
+        }
         let changed = line_of(source.text).filter(|&line| Some(line.trim_start_matches('\u{feff}')) != line_of(&text));
         // A space or a ligature has one reading, but a dash or a quote may have stood for something else.
         let mut doubtful = changed.into_iter().flat_map(str::chars).filter_map(|c| Some((c, replacement(c)?)));

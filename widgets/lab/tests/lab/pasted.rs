@@ -32,3 +32,10 @@ fn a_dash_that_stood_for_two_is_named_as_the_cause() {
     let error = try_cuda("__global__ void k(int n) {\n n–; }", "1 1 n=1").unwrap_err();
     assert!(error.message.contains("a typographic dash"), "{error}");
 }
+
+#[test]
+fn full_width_signs_run_and_a_web_pages_escapes_are_named() {
+    assert_eq!(values(&try_cuda("__global__ void k（int* a） { *a = 3； }", "1 1 a=zeros:1").unwrap(), "a"), [3.0]);
+    let error = try_cuda("__global__ void k(int n) { if (n &lt; 2) return; }", "1 1 n=1").unwrap_err();
+    assert!(error.message.contains("how a web page spells `<`"), "{error}");
+}
