@@ -162,3 +162,21 @@ fn each_misuse_returns_what_it_did_on_an_h100() {
     let wrong: String = wrong.collect();
     assert!(wrong.is_empty(), "{wrong}");
 }
+
+#[test]
+fn a_stray_ampersand_in_a_copy_is_named() {
+    check(
+        "",
+        &[
+            ("cudaMemcpy(&d, h, 128, cudaMemcpyHostToDevice);", Host, 2, "the pointer `d`: drop the `&`"),
+            ("cudaMemcpy(&h, d, 128, cudaMemcpyDeviceToHost);", Host, 2, "the pointer `h`: drop the `&`"),
+        ],
+    );
+}
+
+#[test]
+fn a_memset_of_elements_for_bytes_gets_a_warning() {
+    let warnings = |bytes: u32| run_main("", &format!("{MEMORY}\ncudaMemset(d, 0, {bytes});")).warnings;
+    assert_eq!(warnings(32)[0].message, "this sets only 32 of the 128 bytes of `d`");
+    assert_eq!(warnings(128), []);
+}

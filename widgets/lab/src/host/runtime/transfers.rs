@@ -100,6 +100,20 @@ impl Host<'_> {
         Err(self.misuse(CudaError::InvalidValue, &what))
     }
 
+    /// Explains a copy that overruns a pointer variable, as `cudaMemcpy(&d, h, bytes, …)` does.
+    fn check_no_stray_ampersand(&mut self, rows: Rows) -> Call {
+        let is_variable = self.device.allocation(rows.start).is_some_and(|it| it.array.is_some() && it.length == 8);
+        if !is_variable || rows.width <= 8 {
+            return Ok(());
+        }
+        let held = self.device.bytes(None, rows.start, 8).map_or(0, |bytes| Scalar::U64.read(bytes));
+        if self.device.allocation(held).is_none() {
+            return Ok(());
+        }
+        let what = format!("is given the address of the pointer {}: drop the `&`", self.describe(rows.start));
+        Err(self.misuse(CudaError::InvalidValue, &what))
+    }
+
     /// CUDA refuses a direction only where it calls ordinary host memory the device's.
     fn check_direction(&mut self, Transfer { to, from, kind, .. }: Transfer) -> Call {
         let Some(name) = KINDS.get(kind as usize).filter(|_| kind <= DEFAULT_KIND) else {
@@ -136,6 +150,8 @@ impl Host<'_> {
         if to.is_empty() {
             return Ok(());
         }
+        self.check_no_stray_ampersand(to)?;
+        self.check_no_stray_ampersand(from)?;
         self.check_direction(transfer)?;
         self.check_rows(Touch::Write, to)?;
         self.check_rows(Touch::Read, from)?;
@@ -152,7 +168,7 @@ impl Host<'_> {
             let _ = self.device.copy(None, to_row, from_row, to.width);
         }
         self.pass_time(to.width * to.height / BYTES_PER_NANOSECOND);
-        self.look_for_short_transfer(to, from, span);
+        self.look_for_short_transfer("copies", to, from, span);
         Ok(())
     }
 
@@ -172,11 +188,13 @@ impl Host<'_> {
             self.wait_for_stream(stream)?;
         }
         to.starts().for_each(|row| self.device.bytes_mut(None, row, to.width).unwrap_or_default().fill(value));
+        self.look_for_short_transfer("sets", to, to, span);
         Ok(())
     }
 
-    /// A copy of a quarter or an eighth of two arrays of one size is legal, so it gets only a warning.
-    fn look_for_short_transfer(&mut self, to: Rows, from: Rows, span: Span) {
+    /// To set a quarter or an eighth of an array, or to copy that from one of the same size, is legal, so it gets only
+    /// a warning.
+    fn look_for_short_transfer(&mut self, verb: &str, to: Rows, from: Rows, span: Span) {
         let (Some(target), Some(source)) = (self.device.allocation(to.start), self.device.allocation(from.start))
         else {
             return;
@@ -186,7 +204,7 @@ impl Host<'_> {
         let is_short = are_whole && to.height == 1 && bytes > 8 && (bytes * 4 == size || bytes * 8 == size);
         let warning = is_short.then(|| {
             let (name, [bytes, size]) = (self.describe(to.start), [bytes as f64, size as f64].map(number));
-            self.diagnostic_at(span, format!("this copies only {bytes} of the {size} bytes of {name}"))
+            self.diagnostic_at(span, format!("this {verb} only {bytes} of the {size} bytes of {name}"))
                 .with_hint("the size is in bytes, so multiply the count by `sizeof` the element")
         });
         let known = self.runtime.short_transfers.entry(target.origin).or_insert(warning);
