@@ -80,8 +80,10 @@ pub enum Op {
     // Only in kernels.
     /// A `return` statement, after which no barrier waits for the thread.
     Exit,
-    /// The kernel's closing brace.
+    /// The kernel's closing brace, or a `return` that only stands before it.
     End,
+    /// A `return` from an inlined function, past a barrier in it. No barrier waits for a thread that then ends.
+    Excuse,
     /// Pointer.
     VolatileLoad(Scalar),
     /// Pointer, value.

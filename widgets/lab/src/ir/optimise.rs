@@ -8,6 +8,8 @@ use super::{Body, Instruction, Location, Op, Preset, Register};
 pub fn finish(body: &mut Body, presets: &[Option<Preset>], labels: &[u32]) {
     let last = body.code.len() as u32 - 1;
     retarget(&mut body.code, |label| labels[label as usize].min(last));
+    end_at_last_return(&mut body.code);
+    drop_idle_excuses(body);
     forward_copies(body, presets);
     drop_unused(body, presets.len());
     // A loop sets its variables after the copies that read them, so those are idle only now.
@@ -36,6 +38,40 @@ fn remove(body: &mut Body, removed: &[bool]) {
     for variable in &mut body.variables {
         variable.range = places[variable.range.start as usize]..places[variable.range.end as usize];
     }
+}
+
+/// A `return` that is the kernel's last statement changes nothing, so it must not hide a barrier in a branch.
+fn end_at_last_return(code: &mut [Instruction]) {
+    let end = code.len() as u32 - 1;
+    let is_skipped = code.iter().any(|instruction| instruction.op.target() == Some(end));
+    if let [.., Instruction { op: op @ Op::Exit, .. }, _] = code
+        && !is_skipped
+    {
+        *op = Op::End;
+    }
+}
+
+/// Keeps only the excuses of threads that leave a function while a barrier of it is still ahead.
+fn drop_idle_excuses(body: &mut Body) {
+    // The places of the barriers, and of the jumps back to them.
+    let (mut meetings, mut barrier) = (Vec::new(), None);
+    for (at, instruction) in (0..).zip(&body.code) {
+        if matches!(instruction.op, Op::Barrier | Op::GridBarrier) {
+            barrier = Some(at);
+        }
+        if barrier == Some(at) || instruction.op.target().is_some_and(|top| Some(top) <= barrier) {
+            meetings.push(at);
+        }
+    }
+    let (mut removed, mut skips_meeting) = (vec![false; body.code.len()], false);
+    for (at, instruction) in body.code.iter().enumerate().rev() {
+        if let Op::Jump(target) = instruction.op {
+            let next = meetings.get(meetings.partition_point(|&meeting| meeting <= at as u32));
+            skips_meeting = next.is_some_and(|&meeting| meeting < target);
+        }
+        removed[at] = instruction.op == Op::Excuse && !skips_meeting;
+    }
+    remove(body, &removed);
 }
 
 /// For each instruction that is jumped back to, the last one from which it can be reached again.

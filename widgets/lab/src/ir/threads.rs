@@ -18,6 +18,13 @@ impl Builder<'_> {
         self.emit(Op::Exit, 0, &[]);
     }
 
+    /// Comes before the jump of a `return` statement in an inlined function.
+    pub fn excuse(&mut self) {
+        if !self.is_host() {
+            self.emit(Op::Excuse, 0, &[]);
+        }
+    }
+
     /// Waits for the block, and gives the number of its threads in which `vote` is true, as an `I32`.
     pub fn barrier(&mut self, vote: Value) -> Value {
         self.produce(Op::Barrier, Scalar::I32, &[vote])

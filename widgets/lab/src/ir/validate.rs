@@ -84,6 +84,7 @@ impl Op {
         match self {
             Self::Jump(_) | Self::Fail(..) | Self::Exit | Self::End | Self::Fence(_) | Self::GridBarrier => 0,
             Self::ActiveMask | Self::Clock | Self::Undefined(..) | Self::LocalAddress(_) | Self::Service(_) => 0,
+            Self::Excuse => 0,
             Self::Move | Self::Unary(..) | Self::Convert(..) | Self::Load(_) | Self::VolatileLoad(_) => 1,
             Self::Branch(..) | Self::Barrier | Self::Print(_) | Self::Call | Self::Return => 1,
             Self::Binary(..) | Self::Offset(_) | Self::Store(_) | Self::VolatileStore(_) | Self::Copy(_) => 2,
@@ -99,7 +100,7 @@ impl Op {
             Self::Call | Self::Service(_) => None,
             Self::Store(_) | Self::VolatileStore(_) | Self::Copy(_) | Self::Forget(_) | Self::Print(_) => Some(false),
             Self::Jump(_) | Self::Branch(..) | Self::Exit | Self::End | Self::Return => Some(false),
-            Self::CheckIndex(_) | Self::Fail(..) | Self::Fence(_) | Self::GridBarrier => Some(false),
+            Self::CheckIndex(_) | Self::Fail(..) | Self::Fence(_) | Self::GridBarrier | Self::Excuse => Some(false),
             _ => Some(true),
         }
     }
@@ -111,7 +112,7 @@ impl Op {
             Self::Exit | Self::End | Self::VolatileLoad(_) | Self::VolatileStore(_) | Self::Fence(_) => Some(false),
             Self::Atomic(..) | Self::PairedAtomic(..) | Self::Barrier | Self::GridBarrier => Some(false),
             Self::Collective(_) | Self::ActiveMask | Self::Clock | Self::Undefined(..) => Some(false),
-            Self::Forget(_) | Self::Print(_) => Some(false),
+            Self::Forget(_) | Self::Print(_) | Self::Excuse => Some(false),
             _ => None,
         }
     }

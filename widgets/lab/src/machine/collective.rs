@@ -3,7 +3,7 @@
 use warpbook_model::memory::LANES;
 
 use super::observers::Event;
-use super::unset::{Origins, origin_at};
+use super::unset::{COMPUTED, Origins, origin_at};
 use super::warp::{Group, Wait, Warp};
 use super::{Lanes, Machine, Step, Stop, first_lane, lanes, lanes_where};
 use crate::ir::{Collective, FaultKind, Op};
@@ -116,8 +116,11 @@ impl Machine<'_> {
             if sources & (meeting.unset | !team) != 0 {
                 unset |= 1 << lane;
                 let is_absent = sources & !team != 0;
-                origins[lane] =
-                    if is_absent { origin_at(group.at) } else { meeting.origins[first_lane(sources & meeting.unset)] };
+                origins[lane] = if is_absent {
+                    origin_at(group.at) | COMPUTED
+                } else {
+                    meeting.origins[first_lane(sources & meeting.unset)]
+                };
             }
         }
         *warp.registers.lanes_mut(instruction.output) = results;

@@ -70,10 +70,11 @@ impl Machine<'_> {
             Op::Exit | Op::End => {
                 self.keep_pace(warp, at)?;
                 warp.alive &= !mask;
-                warp.fell_off |= if instruction.op == Op::End { mask } else { 0 };
+                warp.fell_off |= if instruction.op == Op::End { mask & !warp.excused } else { 0 };
                 self.release_collectives(warp)?;
             }
             Op::Barrier | Op::GridBarrier => {
+                warp.excused &= !mask;
                 warp.loops.note_outside_influence();
                 warp.wait(at, if instruction.op == Op::Barrier { Wait::Barrier } else { Wait::GridBarrier });
             }
@@ -145,6 +146,7 @@ impl Machine<'_> {
             Op::Atomic(op, ty, _) => self.atomic(warp, at, op, ty, 1)?,
             Op::PairedAtomic(op, ty) => self.atomic(warp, at, op, ty, 2)?,
             Op::Fence(scope) => self.emit(Event::Fenced { at, warp: warp.index, mask: warp.mask, scope })?,
+            Op::Excuse => warp.excused |= warp.mask,
             Op::ActiveMask => warp.commit_uniform(output, warp.mask.into()),
             Op::Clock => {
                 warp.clock_stride = (warp.clock_stride + warp.clock_stride / 8 + 16).min(LONGEST_CLOCK_STRIDE);

@@ -193,7 +193,7 @@ impl Machine<'_> {
             return self.stop(
                 FaultKind::OutOfBounds,
                 site,
-                &format!("{verb} through a null or invalid pointer ({pointer:#x})"),
+                &format!("{verb} through a null or invalid pointer ({pointer:#x}): give it allocated memory first"),
             );
         };
         let rest = match allocation.freed_at {

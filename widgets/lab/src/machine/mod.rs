@@ -16,12 +16,13 @@
 //! | Who runs next | `schedule` (blocks and barriers), `waiting` (loops that wait for memory), `roles`, `pace` (limits), `deadlock` |
 //! | One warp | `warp`, `registers`, `execute`, `alu`, `collective`, `print` |
 //! | Memory | `memory` (arrays), `local`, `pattern` (a warp's addresses), `access` |
-//! | Values that were never set | `undefined`, `unset` |
+//! | Values that were never set | `undefined`, `unset`, `choices` |
 //! | The words of faults | `faults` |
 
 mod access;
 mod alu;
 mod bind;
+mod choices;
 mod collective;
 mod deadlock;
 mod execute;

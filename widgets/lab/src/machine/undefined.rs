@@ -1,4 +1,4 @@
-//! Follows values that were never set, and reports one that reaches global memory, an address or a branch.
+//! Follows values that were never set, and reports one that reaches global memory, an address, a branch or a print.
 //!
 //! Such a value comes from an unset local, or from a shuffle that read a lane which took no part. It passes through
 //! arithmetic, local memory and shared memory. While a warp holds none, which is nearly always, nothing here runs.
@@ -6,7 +6,7 @@
 use warpbook_model::memory::LANES;
 
 use super::faults::{Finding, Place};
-use super::unset::{Origins, origin_at};
+use super::unset::{COMPUTED, Origins, instruction_of, origin_at};
 use super::warp::Warp;
 use super::{Machine, Step, first_lane, lanes, lanes_where};
 use crate::ir::{Binary, FaultKind, Op, Register, Scalar, Space, address, array_of};
@@ -37,6 +37,9 @@ impl Machine<'_> {
     /// Does to the undefined values what the instruction is about to do to the real ones.
     #[inline(never)]
     pub(super) fn track_unset(&mut self, warp: &mut Warp, at: usize) -> Step {
+        if !warp.unset.choices.is_empty() {
+            self.leave_choices(warp, at);
+        }
         let (instruction, mask) = (&self.scene.kernel.code[at], warp.mask);
         let (has_unset_registers, [a, b, ..]) = (warp.unset.unset_registers > 0, instruction.inputs);
         let meets_unset_bytes = match instruction.op {
@@ -51,7 +54,8 @@ impl Machine<'_> {
         if has_unset_registers && !matches!(instruction.op, Op::Collective(_)) {
             instruction.writes().for_each(|output| warp.unset.assign(output, mask, 0, &[0; LANES]));
         }
-        warp.unset.is_tracking = warp.unset.unset_registers + warp.unset.unset_bytes > 0 || self.memory.has_unset_bytes;
+        warp.unset.is_tracking = warp.unset.unset_registers + warp.unset.unset_bytes + warp.unset.choices.len() > 0
+            || self.memory.has_unset_bytes;
         Ok(())
     }
 
@@ -74,22 +78,37 @@ impl Machine<'_> {
     fn pass_unset_on(&mut self, warp: &mut Warp, at: usize) -> Step {
         let instruction = &self.scene.kernel.code[at];
         let (op, [a, b, c, d], mask) = (instruction.op, instruction.inputs, warp.mask);
-        if touches_memory(op) {
+        if touches_memory(op) && !(matches!(op, Op::Load(_)) && self.points_to_a_choice(warp, a)) {
             self.require_address(warp, at, a)?;
         }
         let mut moving = Moving::default();
         let unset = match op {
+            Op::Branch(..) if self.enter_choice(warp, at) => return Ok(()),
             Op::Branch(..) | Op::Barrier => return self.require(warp, at, &[a], "branches on"),
             Op::CheckIndex(_) => return self.require(warp, at, &[a, b], "takes an index from"),
             Op::Collective(_) => return self.require(warp, at, &[a, c, d], "chooses lanes by"),
+            Op::Print(_) => {
+                let unset = warp.unset.gather(a, mask, &mut moving.origins);
+                if unset != 0 && self.findings.is_new(FaultKind::Undefined, self.scene.line(at)) {
+                    let what = "prints an undefined value";
+                    let finding = self.undefined(FaultKind::Undefined, warp, (at, unset), &moving.origins, what);
+                    self.findings.0.push(finding);
+                }
+                0
+            }
             Op::Load(ty) | Op::VolatileLoad(ty) => self.read_unset(warp, a, ty.size(), &mut moving),
             Op::Store(ty) | Op::VolatileStore(ty) => {
                 moving.bytes = [warp.unset.gather(b, mask, &mut moving.origins); 16];
-                self.write_unset(warp, (at, mask), ty.size(), &moving, true);
+                // The library's `memcpy` moves a struct byte by byte, padding and all.
+                let call = instruction.call.map(|call| &self.scene.kernel.calls[call as usize]);
+                let is_memcpy = ty.size() == 1 && call.is_some_and(|call| call.function.contains("memcpy"));
+                self.write_unset(warp, (at, mask), ty.size(), &moving, !is_memcpy);
                 0
             }
             Op::Copy(width) => {
-                self.require_address(warp, at, b)?;
+                if !self.points_to_a_choice(warp, b) {
+                    self.require_address(warp, at, b)?;
+                }
                 self.read_unset(warp, b, width, &mut moving);
                 self.write_unset(warp, (at, mask), width, &moving, false);
                 0
@@ -105,7 +124,13 @@ impl Machine<'_> {
                 }
                 old
             }
-            _ => computed_unset(warp, op, [a, b, c], &mut moving.origins),
+            _ => {
+                let unset = computed_unset(warp, op, [a, b, c], &mut moving.origins);
+                if !matches!(op, Op::Move | Op::Select | Op::Convert(..)) {
+                    lanes(unset).for_each(|lane| moving.origins[lane] |= COMPUTED);
+                }
+                unset
+            }
         };
         instruction
             .writes()
@@ -150,7 +175,7 @@ impl Machine<'_> {
         origins: &Origins,
         what: &str,
     ) -> Finding {
-        let (scene, origin) = (self.scene, origins[first_lane(mask)] as usize - 1);
+        let (scene, origin) = (self.scene, instruction_of(origins[first_lane(mask)]));
         let (line, name) = (scene.describe_line(origin), |text: u32| &scene.program.texts[text as usize]);
         let source = match scene.kernel.code[origin].op {
             Op::Undefined(_, text) => {
@@ -191,16 +216,20 @@ impl Machine<'_> {
                     _ => region.unset.get(offset + byte).map_or((0, 0), |&it| (if it == 0 { 0 } else { mask }, it)),
                 };
                 moving.bytes[byte] |= unset & mask;
-                lanes(unset & mask).for_each(|lane| moving.origins[lane] = origin);
+                // A computed origin is the greater, so padding does not hide it.
+                lanes(unset & mask).for_each(|lane| moving.origins[lane] = origin.max(moving.origins[lane]));
             }
         }
+        let chosen = warp.unset.gather(pointers, warp.mask, &mut moving.origins);
+        moving.bytes.iter_mut().for_each(|lanes| *lanes |= chosen);
         moving.bytes.iter().fold(0, |any, lanes| any | lanes)
     }
 
-    /// Marks the bytes that an instruction writes in some lanes. In global memory, only a whole value is a fault: the
-    /// bytes of a struct that is copied may be padding.
+    /// Marks the bytes that an instruction writes in some lanes. In global memory, only a whole value or a computed
+    /// one is a fault: other bytes of a struct that is copied may be padding.
     fn write_unset(&mut self, warp: &mut Warp, (at, mask): (usize, u32), width: u32, moving: &Moving, is_value: bool) {
         let (pointers, any) = (self.scene.kernel.code[at].inputs[0], moving.bytes.iter().fold(0, |any, it| any | it));
+        let values = lanes_where(any, |lane| is_value || moving.origins[lane] & COMPUTED != 0);
         for (pointer, mask) in self.addresses_to_track(warp, pointers, mask, any != 0) {
             let Some((place, offset)) = self.locate_bytes(pointer, width.into()) else { continue };
             let (region, origin) = (&mut self.memory.regions[place], moving.origins[first_lane(any & mask)]);
@@ -217,14 +246,12 @@ impl Machine<'_> {
                     self.memory.has_unset_bytes = true;
                 }
                 Space::Global
-                    if is_value
-                        && any & mask != 0
-                        && self.findings.is_new(FaultKind::Undefined, self.scene.line(at)) =>
+                    if values & mask != 0 && self.findings.is_new(FaultKind::Undefined, self.scene.line(at)) =>
                 {
                     let place = Place { region: &self.memory.regions[place], pointer, width };
                     let what = format!("writes an undefined value to {}", self.scene.describe_place(place));
                     let mut finding =
-                        self.undefined(FaultKind::Undefined, warp, (at, any & mask), &moving.origins, &what);
+                        self.undefined(FaultKind::Undefined, warp, (at, values & mask), &moving.origins, &what);
                     finding.fault.address = Some((place.region.name.to_string(), offset as i64));
                     self.findings.0.push(finding);
                 }

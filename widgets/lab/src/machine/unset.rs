@@ -2,11 +2,19 @@
 
 use warpbook_model::memory::LANES;
 
+use super::choices::Choice;
 use super::lanes;
 use crate::ir::Register;
 
-/// For each lane, the instruction that made its undefined value, counted from 1.
+/// For each lane, the instruction that made its undefined value, counted from 1, and perhaps [`COMPUTED`].
 pub type Origins = [u32; LANES];
+
+/// Marks the origin of a result of arithmetic or of a shuffle, which cannot be a struct's padding.
+pub const COMPUTED: u32 = 1 << 31;
+
+pub fn instruction_of(origin: u32) -> usize {
+    (origin & !COMPUTED) as usize - 1
+}
 
 pub fn origin_at(at: usize) -> u32 {
     at as u32 + 1
@@ -25,6 +33,8 @@ pub struct Unset {
     /// The numbers of registers and of local bytes that are undefined in some lane.
     pub unset_registers: usize,
     pub unset_bytes: usize,
+    /// The branches on undefined values that lanes have entered and not yet left.
+    pub choices: Vec<Choice>,
 }
 
 impl Unset {
@@ -32,6 +42,7 @@ impl Unset {
         if self.is_tracking {
             self.registers.fill(0);
             self.local.fill((0, 0));
+            self.choices.clear();
             (self.is_tracking, self.unset_registers, self.unset_bytes) = (false, 0, 0);
         }
     }

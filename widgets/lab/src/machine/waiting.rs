@@ -8,7 +8,7 @@
 use super::local::LocalMemory;
 use super::roles::loop_reads_memory;
 use super::warp::{Group, Pause, Wait, Warp};
-use super::{Lanes, Machine, Step};
+use super::{Lanes, Machine, Step, lanes};
 
 /// The turns of a polling loop after which the same lanes let others run, even though memory keeps changing.
 const BUSY_TURNS: u32 = 64;
@@ -69,8 +69,11 @@ impl Machine<'_> {
         let (changes, is_polling) = (self.memory.changes, self.roles.polls[group.at]);
         if let Some(before) = warp.loops.snapshot.take() {
             let pause = Pause { top, changes, polled: warp.loops.polled };
+            // The registers of lanes that have ended hold leftovers, which change from turn to turn.
+            let is_same =
+                |(now, then): (&Lanes, &Lanes)| now == then || lanes(warp.alive).all(|it| now[it] == then[it]);
             let repeats = (before.is_whole_story, before.group, before.changes) == (true, group, changes)
-                && warp.registers.all().eq(&before.registers)
+                && warp.registers.all().zip(&before.registers).all(is_same)
                 && warp.local == before.local;
             if repeats && (is_polling || loop_reads_memory(self.scene.program, self.scene.kernel, top, group.at)) {
                 return Some(Wait::Memory(pause));

@@ -64,6 +64,8 @@ pub struct Warp {
     pub alive: u32,
     /// The lanes that ran off the kernel's end, with no `return`.
     pub fell_off: u32,
+    /// The lanes that have returned from a function past a barrier, since the last that they met.
+    pub excused: u32,
     /// The groups that can run, with the earliest last.
     ready: Vec<Group>,
     pub waiting: Vec<Waiter>,
@@ -84,6 +86,7 @@ impl Warp {
             unset: Unset::default(),
             alive: 0,
             fell_off: 0,
+            excused: 0,
             ready: Vec::new(),
             waiting: Vec::new(),
             mask: 0,
@@ -96,7 +99,7 @@ impl Warp {
     /// Goes to the start of the kernel, in a block of this many threads.
     pub fn start(&mut self, threads: u32) {
         self.alive = !u32::MAX.unbounded_shl(threads - self.thread(0));
-        (self.fell_off, self.clock_stride, self.loops) = (0, 0, LoopWatch::default());
+        (self.fell_off, self.excused, self.clock_stride, self.loops) = (0, 0, 0, LoopWatch::default());
         self.unset.clear();
         self.park(0, self.alive);
     }

@@ -69,6 +69,7 @@ impl<'s> Compiler<'s> {
     fn give(&mut self, value: &'s Expression<'s>) -> Result<()> {
         let result = self.expression(value)?;
         if self.calls.len() > 1 {
+            self.builder.excuse();
             let edge = Edge::giving(self.depart()?.label, result);
             self.frame.returns.push(edge);
         } else if result == Object::None {

@@ -196,7 +196,11 @@ impl<'s> Compiler<'s> {
             Some((_, next)) if keyword == "continue" => self.builder.jump(next),
             // A thread that returns from the kernel must not hold up a barrier or a shuffle.
             None if self.calls.is_empty() => self.coerce(&value, exit.ty).map(|_| self.builder.exit())?,
-            _ => self.go_to(&mut exit, &value)?,
+            None => {
+                self.builder.excuse();
+                self.go_to(&mut exit, &value)?;
+            }
+            Some(_) => self.go_to(&mut exit, &value)?,
         }
         self.exits[index] = exit;
         Ok(self.never())

@@ -1,6 +1,6 @@
 //! Kernels whose threads wait for one another: each runs rightly as written, and has a fault without its fences.
 
-use warpbook_lab::FaultKind::{Deadlock, Limit, Race};
+use warpbook_lab::FaultKind::{Barrier, Deadlock, Limit, Race};
 use warpbook_lab::{Language, Options, Report};
 
 use crate::{cuda, kinds_and_lines, run_with, try_cuda, values};
@@ -206,5 +206,46 @@ fn rust_has_fences_orderings_and_volatile_flags() {
         let report = run(body);
         assert_eq!((values(&report, "out")[0], report.faults), (120.0, vec![]));
         assert_eq!(run(&body.replace(strong, weak)).faults[0].kind, Race, "without {strong}");
+    }
+}
+
+#[test]
+fn a_lock_that_is_never_released_is_a_deadlock_after_its_holder_has_ended() {
+    assert_eq!(kinds_and_lines(&run("1 32", "while (atomicCAS(flag, 0, 1)) {}\n*out += 1;")), [(Deadlock, 2)]);
+}
+
+#[test]
+fn a_return_at_the_kernels_end_hides_no_barrier_in_a_branch() {
+    assert_eq!(kinds_and_lines(&run("1 64", "if (t < 40) __syncthreads();\nreturn;")), [(Barrier, 2)]);
+    assert_eq!(run("1 64", "if (t < 40) __syncthreads(); else return;").faults, []);
+}
+
+#[test]
+fn a_return_from_a_function_excuses_a_thread_from_the_barriers_in_it() {
+    let faults = |helper: &str, after: &str| {
+        let source = format!(
+            "from numba import cuda\n@cuda.jit(device=True)\ndef helper(t):\n{helper}\n\
+             @cuda.jit\ndef k(a):\n    t = cuda.threadIdx.x\n    helper(t)\n{after}\n"
+        );
+        let report = run_with(Language::Python, &source, "1 64 a=zeros:1", &Options::default()).unwrap();
+        report.faults.iter().map(|fault| fault.kind).collect::<Vec<_>>()
+    };
+    let (leave, in_branch) = ("    if t >= 40:\n        return\n", "    if t < 40:\n        cuda.syncthreads()\n");
+    assert_eq!(faults(&format!("{leave}    cuda.syncthreads()"), ""), []);
+    let in_loop =
+        "    for i in range(t // 32 + 2):\n        cuda.syncthreads()\n        if t < 32:\n            return";
+    assert_eq!(faults(in_loop, ""), []);
+    assert_eq!(faults(&format!("{in_branch}    return"), ""), [Barrier]);
+    assert_eq!(faults(leave, in_branch), [Barrier]);
+}
+
+#[test]
+fn the_advice_for_a_race_is_one_that_mends_it() {
+    for (body, advice) in [
+        ("*out += 1;", "several threads update it at once, so use an atomic"),
+        ("atomicAdd(flag, 1);\ndata[t] = *flag;", "make both atomic, or put a barrier between"),
+    ] {
+        let faults = run("1 32", body).faults;
+        assert!(faults[0].message.contains(advice), "{faults:?}");
     }
 }

@@ -3,7 +3,7 @@
 use warpbook_lab::FaultKind::Undefined;
 use warpbook_lab::{Language, Options, Report};
 
-use crate::{kinds_and_lines, run_with, try_cuda};
+use crate::{kinds_and_lines, run_with, try_cuda, values};
 
 /// The body starts on line 2.
 fn run(body: &str) -> Report {
@@ -24,6 +24,24 @@ fn an_undefined_value_is_reported_where_it_is_used_and_names_where_it_came_from(
         ("int x; if (t) x = 1; s[t] = x; __syncthreads();\na[t] = s[31 - t];", "thread 31 of", "`x`"),
         ("int x; if (t) x = 1;\na[t] = __shfl_xor_sync(~0u, x, 3);", "thread 3 of", "`x`"),
         ("if (t >= 20) return; int v = __shfl_down_sync(~0u, t, 16);\na[t] = v;", "thread 4 of", "the shuffle"),
+        ("int x;\nprintf(\"%d\", x);", "prints an undefined value", "`x`"),
+        ("int4 sum; sum.x += 1;\n((int4*)a)[t] = sum;", "writes an undefined", "`sum`"),
+        ("int x; x += 1;\nmemcpy(a + t, &x, 4);", "writes an undefined", "`x`"),
+        (
+            "if (t >= 20) return; int v = __shfl_down_sync(~0u, t, 16);\nif (v > 0) a[t] = 1;",
+            "branches on",
+            "the shuffle",
+        ),
+        (
+            "if (t >= 20) return; int v = __shfl_down_sync(~0u, t, 16), best = t; if (v > best) best = 0;\na[t] = best;",
+            "thread 4 of",
+            "the shuffle",
+        ),
+        (
+            "if (t >= 20) return; int2 p = {t, t}; if (__shfl_down_sync(~0u, t, 16) > t) p.y = 0;\n((int2*)a)[t] = p;",
+            "thread 4 of",
+            "the shuffle",
+        ),
         ("for (int i = 0; i < 2; i++) { int own[2]; if (i == 0) own[0] = 1;\na[t] = own[0]; }", "writes an", "`own`"),
     ];
     for (body, what, origin) in cases {
@@ -48,10 +66,36 @@ fn one_that_is_never_used_is_no_fault() {
         "int x; s[t] = x; s[t] = 1; a[t] = s[t] + (x & 0);",
         "int own[8]; own[t % 8] = 1; a[t] = own[t % 8];",
         "struct P { char c; int i; } p; p.c = 1; p.i = 2; ((P*)a)[t] = p;",
+        "struct P { char c; int i; } p; p.c = 1; p.i = t + 2; memcpy(a + 2 * t, &p, sizeof p);",
         "if (t >= 20) return; int v = __shfl_down_sync(~0u, t, 16); if (t + 16 < 20) a[t] = v;",
     ] {
         assert_eq!(run(body).faults, [], "{body}");
     }
+}
+
+#[test]
+fn the_upper_lanes_of_a_reduction_may_choose_between_values_that_nobody_uses() {
+    for choice in [
+        "if (other.x > best.x) best = other;",
+        "best = other.x > best.x ? other : best;",
+        "if (other.x > best.x || (other.x == best.x && other.y < best.y)) { best.x = other.x; best.y = other.y; }",
+        "int y = best.y; if (other.x > best.x) y = other.y; best = {max(other.x, best.x), y};",
+    ] {
+        let report = run(&format!(
+            "if (t >= 16) return; int2 best = {{t * 5 % 16, t}};
+            for (int step = 8; step > 0; step /= 2) {{
+                int2 other = {{__shfl_down_sync(0xffff, best.x, step), __shfl_down_sync(0xffff, best.y, step)}};
+                {choice}
+            }}
+            if (t == 0) *(int2*)a = best;"
+        ));
+        assert_eq!((&report.faults[..], &values(&report, "a")[..2]), (&[][..], &[15.0, 3.0][..]), "{choice}");
+    }
+}
+
+#[test]
+fn unsetting_an_array_counts_as_no_instruction() {
+    assert!(run("int own[4];\nown[0] = 1; a[t] = own[0];").lines.iter().all(|line| line.line != 2));
 }
 
 #[test]

@@ -74,6 +74,10 @@ impl<'a> LineCounters<'a> {
         for (at, instruction) in kernel.code.iter().enumerate() {
             (warps, lanes) =
                 (warps.wrapping_add(self.issue_changes[at].0), lanes.wrapping_add(self.issue_changes[at].1));
+            // These only serve the checks, and stand for no work.
+            if matches!(instruction.op, Op::Forget(_) | Op::Excuse) {
+                continue;
+            }
             let counters = self.counters(at);
             counters.warp_instructions += warps;
             counters.lane_instructions += lanes;

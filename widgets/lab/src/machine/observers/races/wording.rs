@@ -8,6 +8,7 @@ use crate::device::Touch;
 use crate::ir::FaultKind;
 use crate::limits;
 use crate::machine::faults::{Findings, Site, SourceLine};
+use crate::machine::lanes;
 use crate::machine::observers::Access;
 use crate::machine::roles::Role;
 
@@ -99,9 +100,20 @@ impl RaceCheck<'_> {
             let who = self.scene.who(access.site(race.lane));
             return format!("{who} needs a fence{scope} between its access and the atomic or flag that lets it in");
         }
+        if !is_alike && [race.touch, access.touch].contains(&Touch::Atomic) {
+            let order =
+                if race.distance == Distance::OtherBlock { "use two launches" } else { "put a barrier between" };
+            return format!("an atomic is safe only beside other atomics, so make both atomic, or {order}");
+        }
+        let shares_address = |lane: usize| lane != race.lane && access.pointers[lane] == access.pointers[race.lane];
+        let is_one_line = self.scene.line(access.at) == self.scene.line(race.other.at);
+        let is_update = is_one_line && !is_alike && access.touch == Touch::Write;
         let advice = match race.distance {
             Distance::OtherBlock => "blocks run in any order, so give each its own addresses or use atomics",
             _ if is_alike => "either may be last, so give each its own address or use atomics",
+            _ if is_update && lanes(access.pattern.mask).any(shares_address) => {
+                "several threads update it at once, so use an atomic or give each its own address"
+            }
             Distance::SameWarp => "even the lanes of one warp need a barrier between the two",
             Distance::SameBlock => {
                 "they are in different warps, so either may come first unless a block barrier lies between"
