@@ -16,6 +16,7 @@ const site = await buildSite(
       directive("banks", ":name: boss\n:stride: 32\n:controls: stride\n:goal: conflicts == 0\n:solution: stride=33\n:hint: Try `odd` <b>ones</b>.") +
       directive("roofline", ":name: roof\n:controls: intensity, gpu, precision") +
       directive("launch", ":name: grid") +
+      directive("transpose", ":name: turn\n:step: 0\n:controls: step") +
       directive("sm", ":name: pool\n:controls: shared") +
       directive("float", ":name: small\n:format: bf16\n:controls: value") +
       directive("plot", ":name: dot\n:x: a; 0..10\n:sliders: a: Days; 0..10; 5; step=1\n:curves: Line: x\n:marker: a\n:readouts: days: Days; a") +
@@ -91,6 +92,15 @@ test("time plays, steps and stays at the end", async (t) => {
   await shows(time, "[1-9] of 32");
   await page.locator("#read").getByRole("button", { name: "Pause" }).click();
   await page.locator("#read").getByRole("button", { name: "Play" }).waitFor();
+});
+
+test("a player that names what it shows counts from one, on the screen and on paper", async (t) => {
+  const page = await visit(t, site, "file", "figures.html");
+  const counts = page.locator("#turn .player .control-value span, #turn [data-setting=step]");
+  assert.deepEqual(await counts.allTextContents(), ["1 of 4", "1 of 4"]);
+  await field(page, "turn", "step").press("End");
+  await shows(page.locator("#turn [data-setting=step]"), "4 of 4");
+  assert.deepEqual(await counts.allTextContents(), ["4 of 4", "4 of 4"]);
 });
 
 test("many changes in one frame make one redraw", async (t) => {

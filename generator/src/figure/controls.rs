@@ -35,7 +35,7 @@ pub(super) fn printed(placed: &Placed, params: &[Param]) -> String {
         let choice = param.choices().into_iter().find(|choice| choice.0 == text);
         let (class, shown) = match (param.kind, choice) {
             (Kind::Number(_), _) => ("", format!("{} {}", number(value), param.unit)),
-            (Kind::Step(_), _) => ("", format!("{} of {}", number(value), number(limit.unwrap_or(0.0)))),
+            (Kind::Step(_), _) => ("", position(param, value, limit.unwrap_or(0.0))),
             (_, Some((_, label))) => ("", label.into()),
             _ => (r#" class="code""#, text.into()),
         };
@@ -60,7 +60,7 @@ fn control(placed: &Placed, param: &Param) -> String {
             let solved = solution.and_then(|text| text.parse().ok());
             slider(param, &solved.into_iter().fold(Slider::new(range, value), Slider::reaching), value, limit)
         }
-        Kind::Step(rate) => player(&label, rate, value, limit.unwrap_or(0.0)),
+        Kind::Step(rate) => player(param, rate, value, limit.unwrap_or(0.0)),
         Kind::Switch => {
             let checked = if text == "true" { " checked" } else { "" };
             format!(
@@ -97,16 +97,22 @@ fn slider(param: &Param, slider: &Slider, value: f64, limit: Option<f64>) -> Str
     )
 }
 
-fn player(label: &str, rate: f64, step: f64, last: f64) -> String {
+/// How far a figure has played, as in "3 of 8".
+fn position(param: &Param, step: f64, last: f64) -> String {
+    let first = f64::from(u8::from(param.ordinal));
+    format!("{} of {}", number(first + step), number(first + last))
+}
+
+fn player(param: &Param, rate: f64, step: f64, last: f64) -> String {
+    let (label, ordinal) = (escape(param.label), if param.ordinal { " data-ordinal" } else { "" });
     let button =
         |action, name| format!(r#"<button type="button" data-action="{action}" aria-label="{name}"></button>"#);
     format!(
-        r#"<div class="control player" role="group" aria-label="Playback">{}{}{}<input type="range" name="step" min="0" max="{last}" value="{step}" data-rate="{rate}" aria-label="{label}"><span class="control-value" aria-hidden="true"><small>{label}</small> <span>{} of {}</span></span></div>"#,
+        r#"<div class="control player" role="group" aria-label="Playback">{}{}{}<input type="range" name="step" min="0" max="{last}" value="{step}" data-rate="{rate}"{ordinal} aria-label="{label}"><span class="control-value" aria-hidden="true"><small>{label}</small> <span>{}</span></span></div>"#,
         button("play", "Play"),
         button("back", "Step back"),
         button("forward", "Step forward"),
-        number(step),
-        number(last),
+        position(param, step, last),
     )
 }
 

@@ -63,7 +63,8 @@ class Controls {
     if (limit) slider.max = `${warp(Math.min(Number(limit), Number(slider.dataset.top ?? Infinity)))}`;
     if (!held) slider.value = text === "end" ? slider.max : `${Math.max(warp(Number(text)), Number(slider.min))}`;
     let shown = drawing.param[slider.name] ?? (text === "end" ? slider.max : text);
-    if (slider.dataset.rate) shown += ` of ${Number(slider.max).toLocaleString("en")}`;
+    const first = "ordinal" in slider.dataset ? 1 : 0;
+    if (slider.dataset.rate) shown = [slider.value, slider.max].map((step) => (first + Number(step)).toLocaleString("en")).join(" of ");
     const label = slider.nextElementSibling?.querySelector("span, input");
     if (label instanceof HTMLInputElement) Object.assign(label, { value: shown, size: Math.max(1, shown.length) });
     else if (label) label.textContent = shown;

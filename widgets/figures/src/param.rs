@@ -26,6 +26,8 @@ pub struct Param<'a> {
     pub kind: Kind,
     /// Whether only the author may set it, so that it never has a control.
     pub authored: bool,
+    /// Whether a step names the item being shown, so that its player calls step 0 "1 of 64".
+    pub ordinal: bool,
 }
 
 /// The type of a parameter, which chooses its control.
@@ -70,7 +72,7 @@ pub struct Range {
 
 impl<'a> Param<'a> {
     const fn new(name: &'a str, label: &'static str, kind: Kind, default: &'a str) -> Self {
-        Self { name, label: prose(label), help: "", unit: "", default, kind, authored: false }
+        Self { name, label: prose(label), help: "", unit: "", default, kind, authored: false, ordinal: false }
     }
 
     pub(crate) const fn int(name: &'a str, label: &'static str, min: i64, max: i64, default: &'a str) -> Self {
@@ -132,6 +134,11 @@ impl<'a> Param<'a> {
     pub(crate) const fn authored(mut self) -> Self {
         self.authored = true;
         self
+    }
+
+    pub(crate) const fn ordinal(mut self) -> Self {
+        self.ordinal = true;
+        self.help("Which one is shown, counting from 0. The player counts from 1.")
     }
 
     pub(crate) const fn log(mut self) -> Self {

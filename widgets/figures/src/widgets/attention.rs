@@ -16,7 +16,7 @@ pub(super) static WIDGET: Widget = Widget::new(
     "attention",
     "One head of FlashAttention in BF16: its sweep over K and V, and its bytes against those of plain attention.",
     &[
-        Param::step("Tile", 5.0),
+        Param::step("Tile", 5.0).ordinal(),
         Param::choice("view", "View", "sweep:Sweep|traffic:Traffic|roofline:Roofline", "sweep").help("What to draw."),
         Param::choice("phase", "Phase", "prefill:Prefill|decode:Decode", "prefill")
             .help("`prefill` has a query for every token; `decode` has one token's."),
@@ -59,7 +59,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     let intensities = bytes.map(|bytes| shape.flops() as f64 / bytes);
     // FP16 has the peak of BF16, and every GPU has it.
     let roof = roof::of(inputs, Precision::Fp16)?;
-    let step = inputs.step(shape.steps() as u32);
+    let step = inputs.step(shape.steps() as u32 - 1);
 
     match inputs.index("view") {
         0 => {
@@ -102,7 +102,6 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 }
 
 /// The table of scores, with Q and the output down its sides and K and V along its top and bottom.
-/// `step` counts the tiles visited, of which the last is still on the chip.
 fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
     let table = Rect::new(42.0, 42.0, 256.0, 256.0);
     let across = Scale::linear(0.0, shape.keys as f64).over(table.x, table.right());
@@ -112,8 +111,7 @@ fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
     let span = |block, blocks, tile, tiles| {
         Rect::new(x(tile), y(block), x(tile + tiles) - x(tile), y(block + blocks) - y(block))
     };
-    let (block, tile) = shape.place(step.saturating_sub(1));
-    let held = if step == 0 { Tone::Clear } else { Tone::Teal };
+    let (block, tile) = shape.place(step);
     let (blocks, tiles) = (shape.blocks(), shape.keys.div_ceil(shape.key_tile));
 
     let stride = blocks.div_ceil(MOST_DRAWN);
@@ -134,19 +132,19 @@ fn draw_sweep(canvas: &mut Canvas, shape: &Attention, step: u64) {
     canvas.rect(table, Tone::Rule).hollow();
     let here = span(block, 1, tile, 1);
     let here = Rect { w: here.w.max(2.0), h: here.h.max(2.0), ..here };
-    canvas.cell(here, held, if step == 0 { "" } else { "S" });
+    canvas.cell(here, Tone::Teal, "S");
     if shape.causal {
         canvas.line(table.x, table.y, table.right(), table.bottom(), Tone::Muted).dashed();
         canvas.note(table.right() - 6.0, table.y + 12.0, "never visited").end().halo();
     }
     for (x, name, label_x) in [(18.0, "Q", 7.0), (304.0, "O", 333.0)] {
         canvas.rect(Rect { x, w: 18.0, ..table }, Tone::Idle);
-        canvas.rect(Rect { x, w: 18.0, ..here }, held);
+        canvas.rect(Rect { x, w: 18.0, ..here }, Tone::Teal);
         canvas.text(label_x, here.mid_y(), name).middle().bold();
     }
     for (y, name, label_y) in [(18.0, "K", 8.0), (304.0, "V", 333.0)] {
         canvas.rect(Rect { y, h: 18.0, ..table }, Tone::Idle);
-        canvas.rect(Rect { y, h: 18.0, ..here }, held);
+        canvas.rect(Rect { y, h: 18.0, ..here }, Tone::Teal);
         canvas.text(here.mid_x(), label_y, name).middle().bold();
     }
     let legend = [(Tone::Teal, "on the chip"), (Tone::TealSoft, "used and forgotten"), (Tone::Idle, "in DRAM")];

@@ -15,7 +15,7 @@ pub(super) static WIDGET: Widget = Widget::new(
         Param::int("registers", "Registers each", 2, 16, "8")
             .help("Each takes the CPU a cycle to save and a cycle to restore."),
         Param::int("burst", "Work per turn", 1, 32, "4").unit("cycles").help("How long each runs before it gives way."),
-        Param::step("Cycle", 4.0),
+        Param::step("Cycle", 4.0).ordinal(),
     ],
     &[
         Readout::new("cpu_busy", "CPU working").share(),
@@ -36,9 +36,7 @@ const PANEL: f64 = 172.0;
 fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(), Refusal> {
     let (threads, registers, burst) = (inputs.count("threads"), inputs.count("registers"), inputs.count("burst"));
     let [cpu, gpu] = [Method::SaveAndRestore, Method::Select].map(|method| Turns { method, threads, registers, burst });
-    let played = inputs.step(CYCLES);
-    // The processors are drawn in the last cycle played, or else as they start.
-    let now = played.saturating_sub(1);
+    let now = inputs.step(CYCLES - 1);
 
     let first = Rect::new(1.0, 0.0, canvas.pick(344.0, 338.0), PANEL);
     let second = canvas.pick(Rect { x: 375.0, ..first }, Rect { y: PANEL + 4.0, ..first });
@@ -47,9 +45,9 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 
     let clock = Scale::linear(0.0, CYCLES.into()).over(34.0, canvas.width - 2.0);
     let top = second.bottom() + 6.0;
-    timeline(canvas, &clock, top, &cpu, played);
-    timeline(canvas, &clock, top + 28.0, &gpu, played);
-    let cursor = clock.at(played.into());
+    timeline(canvas, &clock, top, &cpu, now);
+    timeline(canvas, &clock, top + 28.0, &gpu, now);
+    let cursor = clock.at(f64::from(now + 1));
     canvas.line(cursor, top - 4.0, cursor, top + 56.0, Tone::Ink).bold();
     canvas.axis(&clock, top + 56.0, "");
     canvas.rect(Rect::new(clock.from, top, clock.to - clock.from, 76.0), Tone::Clear).drags("step", "x", &clock);
@@ -60,8 +58,8 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("cpu_registers", cpu.registers_held().into());
     report.number("gpu_registers", gpu.registers_held().into());
     report.number("switch_cycles", cpu.switch_cycles().into());
-    let (cycles, done) = (count(played.into(), "cycle"), count(cpu.work_done(played).into(), "instruction"));
-    report.describe(format!("After {cycles} the CPU has run {done}, and the GPU {}.", gpu.work_done(played)));
+    let (cycles, done) = (count((now + 1).into(), "cycle"), count(cpu.work_done(now + 1).into(), "instruction"));
+    report.describe(format!("After {cycles} the CPU has run {done}, and the GPU {}.", gpu.work_done(now + 1)));
     Ok(())
 }
 
@@ -123,7 +121,7 @@ fn store(canvas: &mut Canvas, frame: Rect, rows: u32, registers: u32, label: &st
 }
 
 /// What a processor does in every cycle, with the cycles still to come faded.
-fn timeline(canvas: &mut Canvas, clock: &Scale, y: f64, turns: &Turns, played: u32) {
+fn timeline(canvas: &mut Canvas, clock: &Scale, y: f64, turns: &Turns, now: u32) {
     canvas.text(1.0, y + 11.0, if turns.method == Method::Select { "GPU" } else { "CPU" }).bold();
     let doing = |cycle: u32| match turns.at(cycle) {
         (thread, Action::Work) => (Tone::Teal, NAMES[thread as usize]),
@@ -132,10 +130,10 @@ fn timeline(canvas: &mut Canvas, clock: &Scale, y: f64, turns: &Turns, played: u
     };
     let mut start = 0;
     for end in 1..=CYCLES {
-        if end == CYCLES || end == played || doing(end) != doing(start) {
+        if end == CYCLES || end == now + 1 || doing(end) != doing(start) {
             let ((tone, label), x) = (doing(start), clock.at(start.into()));
             let span = Rect::new(x, y, clock.at(end.into()) - x - 1.0, 22.0);
-            if start >= played {
+            if start > now {
                 canvas.cell(span, tone, "").faded();
             } else {
                 canvas.cell(span, tone, label);

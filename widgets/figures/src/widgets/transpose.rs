@@ -24,7 +24,7 @@ pub(super) static WIDGET: Widget = Widget::new(
         Param::int("block_x", "Block x", 0, 7, "1").help("The block's column of tiles in the input."),
         Param::int("block_y", "Block y", 0, 7, "0").help("The block's row of tiles in the input."),
         Param::int("warp", "Warp", 0, 31, "5").help("The warp to follow, which reads this row of its block's tile."),
-        Param::step("Instruction", 0.8),
+        Param::step("Instruction", 0.8).ordinal(),
     ],
     &[
         Readout::new("read_sectors", "Sectors read"),
@@ -41,7 +41,7 @@ pub(super) static WIDGET: Widget = Widget::new(
     draw,
 );
 
-/// The warp that is followed, and how many of its instructions have run.
+/// The warp that is followed, and the last of its instructions to have run.
 struct View {
     kernel: Transpose,
     warp: Warp,
@@ -62,7 +62,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
         block_y: inputs.up_to("block_y", last),
         row: inputs.count("warp"),
     };
-    View { kernel, warp, step: inputs.step(Stage::ALL.len() as u32) as usize }.draw(canvas);
+    View { kernel, warp, step: inputs.step(3) as usize }.draw(canvas);
 
     let own = Stage::ALL.map(|stage| f64::from(kernel.cost(warp, stage).actual));
     let [read, fill, drain, write] = Stage::ALL.map(|stage| kernel.total(stage));
@@ -88,10 +88,6 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
 }
 
 impl View {
-    fn has_run(&self, stage: Stage) -> bool {
-        self.step > stage as usize
-    }
-
     /// The arrays in the order that the data takes, and the cost of each instruction under them.
     fn draw(&self, canvas: &mut Canvas) {
         let direct = self.kernel.method == Method::Naive;
@@ -136,7 +132,7 @@ impl View {
         let tone = if cost.actual > cost.ideal + u32::from(!stage.is_shared()) { Tone::Amber } else { Tone::Teal };
         let mut run: Option<Rect> = None;
         canvas.secret = stage as usize > Stage::Fill as usize;
-        for lane in (0..TILE).filter(|_| self.has_run(stage)) {
+        for lane in (0..TILE).filter(|_| stage as usize <= self.step) {
             let Some((row, column)) = self.kernel.place(self.warp, stage, lane) else { continue };
             let cell = grid.cell(row as usize, column as usize);
             if stage.is_shared() {
@@ -215,7 +211,7 @@ impl View {
             Grid::new(area, 4, 8, 2.5)
         };
         canvas.cells(&grid, Tone::Faint, 0..BANKS);
-        if !self.has_run(stage) {
+        if stage as usize > self.step {
             return;
         }
         canvas.secret = stage as usize > Stage::Fill as usize;

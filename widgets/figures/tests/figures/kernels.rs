@@ -86,13 +86,14 @@ fn softmax_shows_working_that_adds_up_whatever_the_scores() {
 }
 
 #[test]
-fn a_player_counts_all_that_it_plays() {
-    for (widget, settings, steps) in [("attention", "", 64), ("transpose", "", 4), ("switch", "", 64)] {
-        assert!(draw(widget, settings).unwrap().limits().contains(&("step".into(), steps)), "{widget}");
+fn step_0_shows_the_first_item_where_a_player_names_items() {
+    for (widget, items) in [("attention", 64), ("transpose", 4), ("switch", 64)] {
+        assert!(draw(widget, "").unwrap().limits().contains(&("step".into(), items - 1)), "{widget}");
     }
     assert_eq!(number("attention", "", "tiles"), 64.0);
     let holds_scores = |settings| texts(&draw("attention", settings).unwrap()).iter().filter(|it| *it == "S").count();
-    assert_eq!(holds_scores("step=1"), holds_scores("step=0") + 1);
+    assert_eq!(holds_scores("step=0"), holds_scores("step=end"));
+    assert!(draw("switch", "step=7").unwrap().description().starts_with("After 8 cycles"));
 }
 
 #[test]
