@@ -6,10 +6,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildSite, go, ROOT, visit, WARPBOOK } from "./harness.mjs";
-import { exportFile, importFile, openProgress } from "./reader.mjs";
+import { drawing, exportFile, importFile, openProgress, shows } from "./reader.mjs";
 
 const released = (name) => readFileSync(join(ROOT, "tests", "released", name), "utf8");
-const [reader, progress, widgets] = ["reader.json", "progress.json", "widgets.json"].map((name) => JSON.parse(released(name)));
+const [reader, progress, widgets, anchors] = ["reader", "progress", "widgets", "anchors"].map((name) => JSON.parse(released(`${name}.json`)));
 const site = await buildSite();
 
 async function editorHolds(page, source) {
@@ -52,6 +52,22 @@ test("a link to a figure opens", async (t) => {
   await page.locator("#block_read .widget-grade", { hasText: "This meets the goal" }).waitFor();
   assert.equal(await page.locator("#block_read [name=index]").inputValue(), "lane / 8 * 64 + lane % 8");
   assert.equal(await page.locator(".notices").count(), 0);
+});
+
+test("a link to a step shows the moment that it showed", async (t) => {
+  const page = await visit(t, site, "file", "machine/sm.html#sm_switch?step=2");
+  await shows(page.locator("#sm_switch .player .control-value span"), "3 of 64");
+  assert.match(await drawing(page, "sm_switch").getAttribute("aria-label"), /^After 3 cycles/);
+});
+
+test("every address within a page still leads to the same thing", () => {
+  const moved = Object.entries(anchors).flatMap(([path, ids]) => {
+    const html = readFileSync(join(site.folder, path), "utf8");
+    const isKept = ([id, widget]) => html.includes(` id="${id}"${widget && ` data-widget="${widget}"`}`);
+    return Object.entries(ids).filter((anchor) => !isKept(anchor)).map(([id]) => `${path}#${id}`);
+  });
+  assert.ok(Object.keys(anchors).length > 30);
+  assert.deepEqual(moved, []);
 });
 
 test("a link to code opens", async (t) => {
