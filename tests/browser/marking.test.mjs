@@ -17,7 +17,7 @@ const site = await buildSite(
       predicted("bits", "Bits; 4.5 * k", ":tolerance: 0.05") +
       directive("coalescing", ":name: share\n:stride: 3\n:controls: stride\n:predict: efficiency") +
       directive("roofline", ":name: word\n:controls: intensity\n:predict: bound") +
-      directive("banks", ":name: boss\n:stride: 32\n:controls: stride, index\n:goal: conflicts == 0\n:solution: stride=33") +
+      directive("banks", ":name: boss\n:stride: 32\n:controls: stride, index, step\n:goal: conflicts == 0\n:solution: stride=33") +
       "```{quiz}\nHow many?\n\n- [ ] 64\n\n  Too many.\n- [x] 32\n\n  Just so.\n```\n",
     "other.md": "# Other\n",
   }),
@@ -131,6 +131,14 @@ test("a link shows a prediction as its sender saw it", async (t) => {
   await receiver.getByText("There are 768 rows.").waitFor();
   assert.ok(await readout(receiver, "count", "r").isVisible());
   assert.equal(await receiver.locator(".notices").count(), 0);
+});
+
+test("playing a solution that a link showed earns nothing", async (t) => {
+  const page = await visit(t, site, "http", "page.html#boss?stride=33&step=5");
+  await shows(grade(page), "This meets the goal");
+  await page.locator("#boss [data-action=back]").click();
+  await shows(page.locator("#boss .player .control-value span"), "0 of 1");
+  assert.equal(await grade(page).innerText(), "This meets the goal");
 });
 
 test("a solution that was shown earns nothing until the reader starts again", async (t) => {

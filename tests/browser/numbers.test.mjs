@@ -37,6 +37,7 @@ test("a unit is converted, and the field's own words are passed over", () => {
     ["8 KB", "B", "Box", [8192, 8000]],
     ["8k", "B", "Box", [8192, 8000]],
     ["1 MB", "KB", "Shared", [1024, 1000]],
+    ["2 KB/clock", "B/clock", "Accumulator", [2048, 2000]],
     ["20 flops per byte", "FLOP/B", "Intensity", [20]],
     ["2 TFLOPS", "TFLOP/s", "Rate", [2]],
     ["1.5 µs", "ns", "Time", [1500]],

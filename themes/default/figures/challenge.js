@@ -46,10 +46,10 @@ class Challenge {
   }
 
   /** Whether the figure shows another answer: one of the solution's sliders is more than a notch away. A text can
-   * be respelt without end, so it never counts. @param {Settings} solution */
+   * be respelt without end, and time is no part of an answer, so neither counts. @param {Settings} solution */
   differsFrom(solution) {
     const { controls, good, start } = this.figure;
-    return Object.entries(solution).some(([name, value]) => value !== start[name] && areApart(controls.find(name), value, good[name]));
+    return Object.entries(solution).some(([name, value]) => name !== "step" && value !== start[name] && areApart(controls.find(name), value, good[name]));
   }
 
   /** Follows a redraw. */

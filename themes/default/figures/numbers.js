@@ -33,13 +33,13 @@ const readNumber = (() => {
       .replace(/sec(ond)?s?\b/g, "s")
       .replace(/flops?(\/s\b)?/g, "flop");
 
-  /** What a unit measures and its size, both binary and decimal for bytes. @param {string} unit @returns {[string, number[]] | undefined} */
+  /** What a unit measures and its size, both binary and decimal for bytes, but GB/s is decimal. @param {string} unit @returns {[string, number[]] | undefined} */
   function measure(unit) {
     if (Object.hasOwn(SECONDS, unit)) return ["s", [SECONDS[unit]]];
     const [, prefix, binary, base] = unit.match(/^([kmgtp]?)(i?)((?:b|flop)(?:\/.+)?)$/) ?? [];
     if (!base) return undefined;
     const twos = 1024 ** (Math.log10(SCALES[prefix]) / 3);
-    return [base, binary ? [twos] : base === "b" ? [twos, SCALES[prefix]] : [SCALES[prefix]]];
+    return [base, binary ? [twos] : base.startsWith("b") && base !== "b/s" ? [twos, SCALES[prefix]] : [SCALES[prefix]]];
   }
 
   /** What the words after a number multiply it by, in a field with this unit and label.
