@@ -129,7 +129,10 @@ fn starts_with_three_digits(text: &[u8]) -> bool {
 
 fn parse(text: &[u8]) -> Result<Operation, &'static str> {
     let (word, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    let number = str::from_utf8(rest.trim_ascii()).ok().and_then(|digits| digits.replace(',', "").parse().ok());
+    let number = str::from_utf8(rest.trim_ascii()).ok().and_then(|digits| match digits.strip_prefix("0x") {
+        Some(hexadecimal) => u32::from_str_radix(hexadecimal, 16).ok(),
+        None => digits.replace(',', "").parse().ok(),
+    });
     match (word, number) {
         (b"arrive", _) if rest.trim_ascii().is_empty() => Ok(Operation::Arrive),
         (b"expect", Some(bytes)) => Ok(Operation::Expect(bytes)),

@@ -26,13 +26,15 @@ impl Canvas {
         let level = [(right, 0.0), (left, -0.0)];
         let slanted = [(right, 8.0), (left, -8.0), (right, -9.0), (middle, -15.0), (middle, 15.0), (left, 9.0)];
         // The lowest cost wins. Each step away costs 2, and lying on a line costs a little more than two steps.
+        // A joining line that runs through another dot costs three steps.
         let mut best: Option<(u8, Rect, bool)> = None;
         for steps in 0..=FARTHEST {
             for &(dx, dy) in level.iter().chain(&slanted) {
                 let place =
                     Rect::new(x + dx, y + dy + (LINE * f64::from(steps)).copysign(dy) - LINE / 2.0, width, LINE);
                 let is_on_line = self.kept_clear.iter().any(|&point| distance(point, place) == 0.0);
-                let cost = 2 * steps + 5 * u8::from(is_on_line);
+                let is_misleading = steps > 0 && self.passes_another((x, y), place);
+                let cost = 2 * steps + 5 * u8::from(is_on_line) + 6 * u8::from(is_misleading);
                 if best.is_none_or(|best| cost < best.0)
                     && self.is_free(place, frame)
                     && !self.is_beside_another(place, (x, y))
@@ -59,6 +61,14 @@ impl Canvas {
             let centre = (dot.bounds.mid_x(), dot.bounds.mid_y());
             distance(own, dot.bounds) > 0.0 && distance(centre, place) < reach + 1.0
         })
+    }
+
+    /// Whether the line from a point to its label would run through another dot.
+    fn passes_another(&self, own: (f64, f64), place: Rect) -> bool {
+        let end = nearest(own, place);
+        let line = Rect::new(own.0.min(end.0), own.1.min(end.1), (end.0 - own.0).abs(), (end.1 - own.1).abs());
+        let mut dots = self.shapes.iter().filter(|shape| shape.tag == "circle");
+        dots.any(|dot| distance(own, dot.bounds) > 0.0 && dot.bounds.overlaps(&line.inset(-1.0)))
     }
 
     /// A label as near as it can be to being centred on `x`, on the highest line of `frame` that has room for it.

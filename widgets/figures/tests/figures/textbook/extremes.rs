@@ -96,3 +96,13 @@ fn measured_points_are_not_in_the_colour_of_waste() {
         assert!(!directive.option("series").lines().any(is_amber_points), "{}", directive.option("name"));
     }
 }
+
+#[test]
+fn the_names_of_two_close_dots_are_in_the_order_of_the_dots() {
+    let svg = Directive::named("ladder_moved").draw("precision=bf16", Room::Narrow).unwrap().svg();
+    let depth = |name: &str| {
+        let element = svg.split("<text").skip(1).find(|it| it.split("</text>").next().unwrap().contains(name)).unwrap();
+        element.split_once(" y=\"").unwrap().1.split('"').next().unwrap().parse::<f64>().unwrap()
+    };
+    assert!(depth("wgmma") < depth("mma.sync"));
+}

@@ -20,6 +20,7 @@ fn readouts_hold_at_the_extremes() {
         ("barrier_bugs", "script=expect 8192, arrive, wait 1, wait 0, land 8192", "outcome=reads too soon"),
         ("barrier_bugs", "script=expect 4096, arrive, land 4096, land 4096, wait 0", "outcome=miscounts"),
         ("barrier_bugs", "script=,Wait 0,expect 8,192,arrive,land 8,192", "outcome=ready"),
+        ("barrier_bugs", "script=wait 0, expect 8192, arrive, land 0X2000", "outcome=ready"),
         (
             "barrier_bugs",
             "script=wait 0, expect 64, arrive, land 64, expect 64, wait 1, arrive, land 64",
