@@ -99,7 +99,7 @@ test("a player that names what it shows counts from one, on the screen and on pa
   const counts = page.locator("#turn .player .control-value span, #turn [data-setting=step]");
   assert.deepEqual(await counts.allTextContents(), ["1 of 4", "1 of 4"]);
   await field(page, "turn", "step").press("End");
-  await shows(page.locator("#turn [data-setting=step]"), "4 of 4");
+  await shows(page.locator("#turn .player .control-value span"), "4 of 4");
   assert.deepEqual(await counts.allTextContents(), ["4 of 4", "4 of 4"]);
 });
 
