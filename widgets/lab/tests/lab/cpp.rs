@@ -114,6 +114,14 @@ fn globals_are_initialised_for_the_host_even_if_nothing_uses_them() {
 }
 
 #[test]
+fn a_return_from_a_device_function_excuses_a_thread_from_its_barrier() {
+    let source = "constexpr int size(int n) { if (n > 1) return 2; return 1; }
+        __device__ void f(int* out) { if (threadIdx.x >= 40) return; __syncthreads(); atomicAdd(out, size(threadIdx.x)); }
+        __global__ void k(int* out) { int unused[size(3)]; f(out); }";
+    assert_eq!(values(&cuda(source, "1 64 out=zeros:1"), "out"), [78.0]);
+}
+
+#[test]
 fn what_nvcc_refuses_runs_with_a_warning() {
     for (declarations, body, wanted) in [
         ("", "half h = 2; *out = h * 2.0f", "in 16 bits or in more"),
@@ -169,6 +177,7 @@ fn code_on_the_wrong_side_is_refused() {
         ("__device__ int f() { return 1; } int main() { return f(); }", "`f` is a device function"),
         ("__global__ void k() {} int main() { k(); }", "`k` is a kernel"),
         ("void k() {} int main() { k<<<1, 1>>>(); }", "`k` is not a kernel"),
+        ("__global__ void k() {} int main() { cudaStream_t s = 0; k<<<1, 1, s>>>(); }", "bytes of shared memory"),
         ("int main() { return threadIdx.x; }", "only in a kernel"),
         ("__global__ void k() { std::vector<int> v(3); } int main() { k<<<1, 1>>>(); }", "is a host function"),
         ("__global__ void k() { rand(); } int main() { k<<<1, 1>>>(); }", "`rand` is a host function"),

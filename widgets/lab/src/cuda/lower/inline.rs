@@ -241,7 +241,12 @@ impl<'t> Compiler<'t> {
         }
         match self.code.frame.exit {
             Exit::Jump(_) if self.code.frame.has_returned => {}
-            Exit::Jump(end) => self.builder.jump(end),
+            Exit::Jump(end) => {
+                if !self.code.is_folding {
+                    self.builder.excuse();
+                }
+                self.builder.jump(end);
+            }
             Exit::Return => self.builder.return_from_function(value),
             Exit::EndThread => self.builder.exit(),
         }

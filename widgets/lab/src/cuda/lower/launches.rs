@@ -28,6 +28,10 @@ impl<'t> Compiler<'t> {
                 .error("a launch takes a grid and a block, and may take shared bytes and a stream")
                 .with_hint("write `kernel<<<grid, block>>>(arguments)`"));
         }
+        if configuration.get(2).is_some_and(|bytes| self.pointee(bytes.ty).is_some()) {
+            let error = self.error("the third part of a launch is its bytes of shared memory");
+            return Err(error.with_hint("a stream comes fourth: write `<<<grid, block, 0, stream>>>`"));
+        }
         configuration.resize(4, self.integer(Number::Int, 0));
         let (pointer, values) = self.kernel_and_arguments(kernel, &arguments)?;
         let untyped = self.pointer_to(Kind::Void.into())?;
