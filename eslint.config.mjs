@@ -16,7 +16,7 @@ export default [
   },
   {
     files: ["**/*.js"],
-    languageOptions: { sourceType: "script", globals: { ...globals.browser, warpbook: "readonly" } },
+    languageOptions: { sourceType: "script", globals: { ...globals.browser, warpbook: "readonly", phrase: "readonly" } },
   },
   // Tests run in Node, and hand functions to the page.
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser, warpbook: "readonly" } } },

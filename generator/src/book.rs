@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::Config;
+use crate::language::Words;
 
 /// Everything that is known before any chapter is read.
 #[derive(Debug, Default, PartialEq)]
@@ -92,12 +93,14 @@ impl Chapter {
     }
 
     /// Such as `Chapter 3`, if it has a number.
-    pub fn designation(&self) -> Option<String> {
-        Some(match self.number.as_ref()? {
-            number if number.contains('.') => format!("Section {number}"),
-            letter if self.is_appendix() => format!("Appendix {letter}"),
-            number => format!("Chapter {number}"),
-        })
+    pub fn designation(&self, words: &Words) -> Option<String> {
+        let number = self.number.as_deref()?;
+        let key = match number.contains('.') {
+            true => "labels.section",
+            false if self.is_appendix() => "labels.appendix",
+            false => "labels.chapter",
+        };
+        Some(words.text_with(key, &[("number", number)]))
     }
 
     /// The number of its `count`th figure, theorem or the like, such as `7.2`.

@@ -14,6 +14,7 @@ mod draft;
 mod figure;
 mod html;
 mod include;
+mod language;
 mod limits;
 mod listing;
 mod markdown;

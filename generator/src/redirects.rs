@@ -124,11 +124,13 @@ impl Redirects {
         let moved = self.fragments(old, old).into_iter().map(|(id, url)| (id, url.into()));
         let moved = escape(&serde_json::Value::Object(moved.collect()).to_string());
         let (language, url, script) = (escape(&book.config.language), escape(url), html::relative(old, SCRIPT.0));
+        let title = book.config.words.html("missing.moved");
+        let text = book.config.words.html_with("missing.now_at", &[("link", &format!("<a href=\"{url}\">{url}</a>"))]);
         format!(
-            "<!DOCTYPE html>\n<html lang=\"{language}\"><head><meta charset=\"utf-8\"><title>This page has moved</title>\n\
+            "<!DOCTYPE html>\n<html lang=\"{language}\"><head><meta charset=\"utf-8\"><title>{title}</title>\n\
              <link rel=\"canonical\" href=\"{url}\"><script src=\"{script}\" data-to=\"{url}\" data-moved=\"{moved}\"></script>\n\
              <meta http-equiv=\"refresh\" content=\"0; URL={url}\"></head>\n\
-             <body><main><h1>This page has moved</h1><p>It is now at <a href=\"{url}\">{url}</a>.</p></main></body></html>\n"
+             <body><main><h1>{title}</h1><p>{text}</p></main></body></html>\n"
         )
     }
 }

@@ -17,24 +17,21 @@
   const summary = element("p", {});
   const status = element("p", { role: "status" });
   const picker = element("input", { type: "file", accept: ".json,application/json", hidden: "" });
-  const dialog = element("dialog", { class: "progress", "aria-label": "Your progress" });
-
-  /** @param {number} number @param {string} one @param {string} many It has `#` in the number's place. */
-  const count = (number, one, many) => (number === 1 ? one : many.replace("#", `${number}`));
+  const dialog = element("dialog", { class: "progress", "aria-label": phrase("progress.title") });
 
   function summarise() {
     const read = course.filter((path) => storage.get(`read/${path}`) !== null).length;
     const programs = [...storage.all("code/").keys()].map((name) => name.replace(/\.launch$/, ""));
     const kept = storage.set("probe", "1") && storage.set("probe", null);
     const sentences = [
-      count(read, `1 chapter read, of ${course.length}.`, `# chapters read, of ${course.length}.`),
-      count(storage.all("solved/").size, "1 challenge solved.", "# challenges solved."),
-      count(new Set(programs).size, "1 program saved.", "# programs saved."),
+      phrase("progress.read", { count: read, all: course.length }),
+      phrase("progress.solved", { count: storage.all("solved/").size }),
+      phrase("progress.saved", { count: new Set(programs).size }),
     ];
     counts.replaceChildren(...sentences.map((sentence) => element("li", {}, sentence)));
     summary.textContent = kept
-      ? "All of it stays in this browser. A file takes it to another, or to an offline copy of the book."
-      : "This browser is not keeping it: export it before you leave the page.";
+      ? phrase("progress.kept")
+      : phrase("progress.not_kept");
   }
 
   function exportFile() {
@@ -49,14 +46,14 @@
    * @returns {Promise<[name: string, value: string][]>} */
   async function readItems(file) {
     const saved = file.size > LARGEST_FILE ? null : await file.text().then(JSON.parse).catch(() => null);
-    if (saved?.format !== FORMAT) throw new Error("That is not a progress file.");
-    if (saved.version !== 1) throw new Error("That file comes from a newer edition of the book.");
-    if (saved.book !== book) throw new Error("That file belongs to another book.");
+    if (saved?.format !== FORMAT) throw new Error(phrase("progress.not_progress"));
+    if (saved.version !== 1) throw new Error(phrase("progress.newer"));
+    if (saved.book !== book) throw new Error(phrase("progress.other_book"));
     return GROUPS.flatMap((group) => {
       // The first files had no answers.
       const items = group === "answers" && !(group in saved) ? {} : saved[group];
       const whole = items?.constructor !== Array && typeof items === "object" && items !== null;
-      if (!whole || Object.values(items).some((value) => typeof value !== "string")) throw new Error("That file is damaged.");
+      if (!whole || Object.values(items).some((value) => typeof value !== "string")) throw new Error(phrase("progress.damaged"));
       return Object.entries(items).map(([name, value]) => /** @type {[string, string]} */ ([`${group}/${name}`, value]));
     });
   }
@@ -64,7 +61,7 @@
   /** @param {[string, string][]} items */
   function store(items) {
     const refused = items.filter(([name, value]) => !storage.set(name, value)).length;
-    status.textContent = refused ? "Imported for this page only: the browser would not keep it." : "Imported.";
+    status.textContent = refused ? phrase("progress.imported_here") : phrase("progress.imported");
     summarise();
   }
 
@@ -77,26 +74,22 @@
     if (!clashes.length) return;
     status.append(
       " ",
-      count(
-        clashes.length,
-        "Kept 1 program that you have saved here and that the file has in another version.",
-        "Kept # programs that you have saved here and that the file has in another version.",
-      ),
-      element("span", { class: "actions" }, button("Use the file’s instead", () => store(clashes))),
+      phrase("progress.clashes", { count: clashes.length }),
+      element("span", { class: "actions" }, button(phrase("progress.replace"), () => store(clashes))),
     );
   }
 
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];
-    if (file) await importFile(file).catch((error) => (status.textContent = `${error.message} Nothing was changed.`));
+    if (file) await importFile(file).catch((error) => (status.textContent = phrase("progress.refused", { reason: error.message })));
     picker.value = "";
   });
-  const actions = [button("Export", exportFile), button("Import", () => picker.click()), button("Close", () => dialog.close())];
-  dialog.append(element("h2", {}, "Your progress"), counts, summary, status, element("div", { class: "actions" }, ...actions), picker);
+  const actions = [button(phrase("progress.export"), exportFile), button(phrase("progress.import"), () => picker.click()), button(phrase("progress.close"), () => dialog.close())];
+  dialog.append(element("h2", {}, phrase("progress.title")), counts, summary, status, element("div", { class: "actions" }, ...actions), picker);
   if (document.documentElement.dataset.path) {
     const box = element("input", { type: "checkbox" });
     box.checked = storage.get(`read/${document.documentElement.dataset.path}`) !== null;
-    summary.after(element("label", { class: "mark-read" }, box, "I have read this chapter"));
+    summary.after(element("label", { class: "mark-read" }, box, phrase("progress.mark_read")));
   }
   document.addEventListener("warpbook:stored", ({ detail }) => dialog.open && detail.name.startsWith("read/") && summarise());
   dialog.setAttribute("closedby", "any");

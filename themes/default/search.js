@@ -63,11 +63,11 @@
     }
   }
 
-  const input = element("input", { type: "search", placeholder: "Search the book", "aria-label": "Search the book" });
+  const input = element("input", { type: "search", placeholder: phrase("search.field"), "aria-label": phrase("search.field") });
   const status = element("p", { class: "search-status", role: "status" });
   const list = element("ol", { class: "search-results" });
-  const dialog = element("dialog", { class: "search", "aria-label": "Search", closedby: "any" });
-  const HELP = "↑ ↓ choose · Enter opens · Esc closes. In the text, ← and → turn the page.";
+  const dialog = element("dialog", { class: "search", "aria-label": phrase("search.title"), closedby: "any" });
+  const HELP = phrase("search.help");
   let timer = 0;
   /** @type {string | undefined} */
   let answered = "";
@@ -78,7 +78,7 @@
     const to = from + RESULTS_AT_ONCE;
     const items = await Promise.all(sections.slice(from, to).map((section) => result(index, section, words)));
     if (to >= sections.length) return items;
-    const more = element("li", {}, button("More results", async () => {
+    const more = element("li", {}, button(phrase("search.more"), async () => {
       const next = await results(index, sections, words, to);
       more.replaceWith(...next);
       next[0].querySelector("a")?.focus();
@@ -93,10 +93,10 @@
     const index = await loadIndex();
     const words = await forgiven(index, typed);
     const { sections, whole } = await rankSections(index, words);
-    if (!sections.length || query !== input.value) return [`Nothing found for “${query}”.`, []];
-    const meant = words === typed ? "" : ` for “${queryOf(words)}”`;
-    const count = `${sections.length} ${sections.length === 1 ? "result" : "results"}${meant}`;
-    return [whole ? count : `No section has every word. ${count} with some.`, await results(index, sections, words, 0)];
+    if (!sections.length || query !== input.value) return [phrase("search.nothing", { query }), []];
+    const found = phrase("search.results", { count: sections.length });
+    const count = words === typed ? found : phrase("search.corrected", { results: found, query: queryOf(words) });
+    return [whole ? count : phrase("search.partial", { results: count }), await results(index, sections, words, 0)];
   }
 
   async function search() {
@@ -106,7 +106,7 @@
     const found = await answer(query).catch(() => undefined);
     if (query !== input.value) return;
     answered = found && query;
-    status.textContent = found?.[0] ?? "The index could not be loaded.";
+    status.textContent = found?.[0] ?? phrase("search.no_index");
     list.replaceChildren(...(found?.[1] ?? []));
     list.scrollTop = 0;
   }
@@ -135,7 +135,7 @@
   list.addEventListener("click", follow);
   list.addEventListener("auxclick", follow);
   status.textContent = HELP;
-  dialog.append(element("div", { class: "search-field" }, input, button("Close", () => dialog.close())), status, list);
+  dialog.append(element("div", { class: "search-field" }, input, button(phrase("search.close"), () => dialog.close())), status, list);
   document.body.append(dialog);
   document.addEventListener("warpbook:search", ({ detail }) => {
     dialog.showModal();

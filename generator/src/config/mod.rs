@@ -13,6 +13,7 @@ pub(crate) use self::maths::Maths;
 pub(crate) use self::preprocessors::{Preprocessing, Preprocessor, Step};
 pub(crate) use self::read::{load, read_address};
 use crate::diagnostic::Location;
+use crate::language::Words;
 
 /// A book's settings, with defaults filled in. Paths are relative to the book's folder.
 #[derive(Debug, Default, PartialEq)]
@@ -25,6 +26,8 @@ pub(crate) struct Config {
     pub description: String,
     /// A BCP 47 tag.
     pub language: String,
+    /// What the book is given to say in that language.
+    pub words: Words,
     pub right_to_left: bool,
     pub src: PathBuf,
     /// The BibTeX file, and where `book.toml` names it.

@@ -57,6 +57,9 @@ pub(crate) fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Con
 
     let mut diagnostics = file.diagnostics.take();
     diagnostics.sort_by_key(|diagnostic| diagnostic.location.as_ref().map(|location| location.line));
+    let (words, warnings) = crate::language::load(&config.language, &root.join(&config.theme), sources)?;
+    config.words = words;
+    diagnostics.extend(warnings);
     Ok((config, diagnostics))
 }
 

@@ -4,11 +4,18 @@ use super::Directive;
 use crate::diagnostic::Problem;
 use crate::draft::Hole;
 use crate::html;
+use crate::language::Words;
 use crate::markdown::Renderer;
 use crate::text::is_blank;
 
-const ADMONITIONS: [(&str, &str); 5] =
-    [("note", "Note"), ("tip", "Tip"), ("important", "Important"), ("warning", "Warning"), ("caution", "Caution")];
+/// Each kind, and the key of its title.
+const ADMONITIONS: [(&str, &str); 5] = [
+    ("note", "boxes.note"),
+    ("tip", "boxes.tip"),
+    ("important", "boxes.important"),
+    ("warning", "boxes.warning"),
+    ("caution", "boxes.caution"),
+];
 
 fn admonition_kind(name: &str) -> (&'static str, &'static str) {
     ADMONITIONS.into_iter().find(|&(kind, _)| kind == name).unwrap_or(ADMONITIONS[0])
@@ -19,17 +26,17 @@ fn admonition_opening(kind: &str) -> String {
 }
 
 /// The HTML that opens an admonition with its usual title. `</div>` closes it.
-pub(crate) fn admonition_start(name: &str) -> String {
+pub(crate) fn admonition_start(words: &Words, name: &str) -> String {
     let (kind, title) = admonition_kind(name);
-    format!("{}{title}</p>\n", admonition_opening(kind))
+    format!("{}{}</p>\n", admonition_opening(kind), words.html(title))
 }
 
-/// Writes `opening`, the argument or else `title`, `middle`, the body and `closing`.
+/// Writes `opening`, the argument or else the phrase `title`, `middle`, the body and `closing`.
 fn titled(renderer: &mut Renderer, directive: &Directive, title: &str, [opening, middle, closing]: [&str; 3]) {
     let own_title = renderer.title(&directive.argument);
     renderer.out.push(opening);
     renderer.out.append(&own_title);
-    renderer.out.push(if directive.argument.is_empty() { title } else { "" });
+    renderer.out.text(if directive.argument.is_empty() { renderer.book.config.words.text(title) } else { "" });
     renderer.out.push(middle);
     renderer.blocks(&directive.body);
     renderer.out.push(closing);
@@ -39,7 +46,7 @@ pub(super) fn admonition(renderer: &mut Renderer, directive: &Directive) -> Resu
     let (kind, title) = admonition_kind(directive.option("class").map_or(&directive.name, |class| class));
     if directive.name != "admonition" && is_blank(&directive.body) {
         // In MyST, `{note} Some words` is a whole note.
-        renderer.out.push(&admonition_start(kind));
+        renderer.out.push(&admonition_start(&renderer.book.config.words, kind));
         renderer.blocks(&directive.argument);
         renderer.out.push("</div>\n");
     } else {
@@ -50,13 +57,13 @@ pub(super) fn admonition(renderer: &mut Renderer, directive: &Directive) -> Resu
 
 pub(super) fn takeaways(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     let markup = ["<div class=\"takeaways\"><p class=\"takeaways-title\">", "</p>\n", "</div>\n"];
-    titled(renderer, directive, "Takeaways", markup);
+    titled(renderer, directive, "boxes.takeaways", markup);
     Ok(())
 }
 
 pub(super) fn answer(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     let markup = ["<details class=\"answer\"><summary>", "</summary>\n", "</details>\n"];
-    renderer.answer(|renderer| titled(renderer, directive, "Answer", markup));
+    renderer.answer(|renderer| titled(renderer, directive, "boxes.answer", markup));
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use super::Directive;
 use super::formula::Formula;
 use super::numbered::{Column, Series, number, text_table, write_table};
 use crate::diagnostic::{Diagnostic, Problem, listed};
+use crate::language::Words;
 use crate::markdown::Renderer;
 use crate::text::Text;
 
@@ -25,7 +26,8 @@ pub(super) fn gpus(renderer: &mut Renderer, directive: &Directive) -> Result<(),
 
     let mut columns = vec![Column { heading: "GPU".to_owned(), cells: labels, is_numeric: false }];
     for gpu in directive.option("gpus").map_or_else(|| Ok(GPUS.iter().collect()), choose)? {
-        let cells = formulas.iter().map(|formula| cell(gpu, formula)).collect::<Result<_, _>>()?;
+        let cells =
+            formulas.iter().map(|formula| cell(gpu, formula, &renderer.book.config.words)).collect::<Result<_, _>>()?;
         columns.push(Column { heading: gpu.name.to_owned(), cells, is_numeric: true });
     }
     write_table(renderer, &number, &directive.body, &text_table(&columns));
@@ -43,17 +45,21 @@ fn choose(ids: &Text) -> Result<Vec<&'static Gpu>, Problem> {
 }
 
 /// A row's value for one GPU, or a dash if it reads a precision that the GPU lacks.
-fn cell(gpu: &Gpu, formula: &Formula) -> Result<String, Problem> {
+fn cell(gpu: &Gpu, formula: &Formula, words: &Words) -> Result<String, Problem> {
     let lacks = |name: &&str| Precision::find(name.trim_end_matches("_ridge")).is_some_and(|it| gpu.peak(it).is_none());
     if formula.names().iter().any(lacks) {
         return Ok("–".to_owned());
     }
-    let words = [
+    let texts = [
         ("id", gpu.id.to_owned()),
         ("architecture", gpu.architecture.to_owned()),
         ("version", format!("{}.{}", gpu.capability / 10, gpu.capability % 10)),
     ];
     let numbers = gpu.fields().into_iter().map(|(name, number)| (name, Value::Number(number)));
-    let scope: Vec<_> = numbers.chain(words.map(|(name, word)| (name.to_owned(), Value::Text(word)))).collect();
-    Ok(formula.value(&scope)?.display())
+    let scope: Vec<_> = numbers.chain(texts.map(|(name, word)| (name.to_owned(), Value::Text(word)))).collect();
+    Ok(match formula.value(&scope)? {
+        // A version, such as 9.0, is not an amount.
+        Value::Text(text) if !text.ends_with('%') => text,
+        value => words.number(&value.display()),
+    })
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Problem};
 use crate::draft::{Anchor, Fragment, Hole, Label, Rank};
 use crate::figure::Table;
 use crate::html::{self, escape};
+use crate::language::Words;
 use crate::markdown::{Renderer, with_plain_maths};
 use crate::text::{Text, is_blank, offset_in};
 
@@ -22,7 +23,6 @@ pub(crate) enum Series {
     /// Theorems, lemmas or the like.
     Statement {
         name: &'static str,
-        word: &'static str,
     },
 }
 
@@ -33,19 +33,19 @@ impl Series {
             Self::Figure => "figure",
             Self::Table => "table",
             Self::Equation => "equation",
-            Self::Statement { name, .. } => name,
+            Self::Statement { name } => name,
         }
     }
 
     /// Such as `Figure 7.2`.
-    pub fn title(self, number: &str) -> String {
-        let word = match self {
-            Self::Figure => "Figure",
-            Self::Table => "Table",
-            Self::Equation => "Equation",
-            Self::Statement { word, .. } => word,
+    pub fn title(self, words: &Words, number: &str) -> String {
+        let (key, name) = match self {
+            Self::Figure => ("labels.figure", ""),
+            Self::Table => ("labels.table", ""),
+            Self::Equation => ("labels.equation", ""),
+            Self::Statement { name } => ("theorems.numbered", words.text(&format!("theorems.{name}"))),
         };
-        format!("{word} {number}")
+        words.text_with(key, &[("name", name), ("number", number)])
     }
 }
 
@@ -63,7 +63,7 @@ pub(super) fn number(renderer: &mut Renderer, directive: &Directive, series: Ser
     renderer.draft.figures += usize::from(matches!(series, Series::Figure));
     let chapter = &renderer.draft.chapter;
     let digits = chapter.number_of(count);
-    let title = series.title(&digits);
+    let title = series.title(&renderer.book.config.words, &digits);
     // An id is unique in the book, as the print page and the reader's progress need.
     let place = match &chapter.position {
         Some(position) => position.replace('.', "-"),
@@ -99,7 +99,7 @@ fn open_figure(out: &mut Fragment, class: &str, number: &Number) {
 
 fn write_caption(renderer: &mut Renderer, number: &Number, caption: &Text) {
     let caption = renderer.caption(caption);
-    write!(renderer.out, "<figcaption><span class=\"label\">{}</span> ", number.title);
+    write!(renderer.out, "<figcaption><span class=\"label\">{}</span> ", escape(&number.title));
     renderer.out.append(&caption);
     renderer.out.push("</figcaption>");
 }

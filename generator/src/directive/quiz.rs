@@ -63,7 +63,7 @@ fn choice(renderer: &mut Renderer, is_right: bool, text: &Text) {
     }
     write!(renderer.out, "<li><details class=\"quiz-choice\" data-correct=\"{is_right}\"><summary>");
     renderer.out.append(&words);
-    let verdict = if is_right { "Right." } else { "Not quite." };
+    let verdict = renderer.book.config.words.html(if is_right { "quiz.right" } else { "quiz.wrong" });
     writeln!(renderer.out, "</summary><div class=\"quiz-explanation\"><p class=\"quiz-verdict\">{verdict}</p>");
     renderer.blocks(&text.part(explanation).dedented());
     renderer.out.push("</div></details></li>\n");

@@ -4,36 +4,33 @@ use super::numbered::{Series, name_only, number};
 use super::{Directive, Kind};
 use crate::diagnostic::Problem;
 use crate::draft::{Anchor, Fragment, Hole, ReferenceForm};
+use crate::html::escape;
 use crate::markdown::Renderer;
 use crate::text::is_blank;
 
 const STYLESHEET: &str = "theorems.css";
 
-/// Each numbered directive: its name, its title, and the class that gives its look.
-const STATEMENTS: [(&str, &str, &str); 18] = [
-    ("theorem", "Theorem", "result"),
-    ("lemma", "Lemma", "result"),
-    ("proposition", "Proposition", "result"),
-    ("corollary", "Corollary", "result"),
-    ("conjecture", "Conjecture", "result"),
-    ("claim", "Claim", "result"),
-    ("criterion", "Criterion", "result"),
-    ("property", "Property", "result"),
-    ("definition", "Definition", "premise"),
-    ("axiom", "Axiom", "premise"),
-    ("assumption", "Assumption", "premise"),
-    ("notation", "Notation", "premise"),
-    ("algorithm", "Algorithm", "premise"),
-    ("example", "Example", "aside"),
-    ("remark", "Remark", "aside"),
-    ("observation", "Observation", "aside"),
-    ("exercise", "Exercise", "problem"),
-    ("problem", "Problem", "problem"),
+/// Each numbered directive: its name, which is also the key of its title, and the class that gives its look.
+const STATEMENTS: [(&str, &str); 18] = [
+    ("theorem", "result"),
+    ("lemma", "result"),
+    ("proposition", "result"),
+    ("corollary", "result"),
+    ("conjecture", "result"),
+    ("claim", "result"),
+    ("criterion", "result"),
+    ("property", "result"),
+    ("definition", "premise"),
+    ("axiom", "premise"),
+    ("assumption", "premise"),
+    ("notation", "premise"),
+    ("algorithm", "premise"),
+    ("example", "aside"),
+    ("remark", "aside"),
+    ("observation", "aside"),
+    ("exercise", "problem"),
+    ("problem", "problem"),
 ];
-const PROOF: &str = "Proof";
-const SOLUTION: &str = "Solution";
-/// `{}` stands for the exercise's title.
-const SOLUTION_TO: &str = "Solution to {}";
 
 const OPTIONS: &[&str] = &["name", "label", "class", "nonumber", "enumerated"];
 
@@ -55,20 +52,22 @@ pub(super) fn kind(name: &str) -> Option<Kind> {
 
 fn statement(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     let own = directive.name.trim_start_matches("prf:");
-    let (name, word, class) = STATEMENTS.into_iter().find(|&(name, ..)| name == own).unwrap_or(STATEMENTS[0]);
+    let (name, class) = STATEMENTS.into_iter().find(|&(name, ..)| name == own).unwrap_or(STATEMENTS[0]);
     let is_set = |option, values: &[&str]| directive.option(option).is_some_and(|value| values.contains(&&**value));
     let (title, anchor) = if is_set("nonumber", &["", "true"]) || is_set("enumerated", &["false"]) {
+        let word = renderer.book.config.words.text(&format!("theorems.{name}"));
         (word.to_owned(), name_only(renderer, directive, word))
     } else {
-        let number = number(renderer, directive, Series::Statement { name, word });
+        let number = number(renderer, directive, Series::Statement { name });
         (number.title, Some(number.anchor))
     };
     boxed(renderer, directive, &format!("theorem theorem-{class}"), &title, anchor)
 }
 
 fn proof(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
-    let anchor = name_only(renderer, directive, PROOF);
-    boxed(renderer, directive, "proof", PROOF, anchor)
+    let word = renderer.book.config.words.text("theorems.proof");
+    let anchor = name_only(renderer, directive, word);
+    boxed(renderer, directive, "proof", word, anchor)
 }
 
 /// Writes the directive under `label` and its argument. With MyST's class `dropdown`, it folds out.
@@ -88,7 +87,7 @@ fn boxed(
     renderer.out.text(format!("{class} {classes}").trim_end());
     renderer.out.push("\"");
     anchor.into_iter().for_each(|anchor| renderer.out.hole(Hole::Id(anchor)));
-    write!(renderer.out, "><{heading} class=\"theorem-title\"><span class=\"label\">{label}</span>");
+    write!(renderer.out, "><{heading} class=\"theorem-title\"><span class=\"label\">{}</span>", escape(label));
     if !directive.argument.is_empty() {
         let title = renderer.title(&directive.argument);
         renderer.out.push(" ");
@@ -111,21 +110,23 @@ fn check_body(directive: &Directive) -> Result<(), Problem> {
 /// A solution, which folds out. Its argument is the name of its exercise or, if it has several words, its title.
 fn solution(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     check_body(directive)?;
+    let words = &renderer.book.config.words;
+    let word = words.text("theorems.solution");
     let (argument, mut title) = (&directive.argument, Fragment::default());
     if argument.is_empty() {
-        title.push(SOLUTION);
+        title.text(word);
     } else if argument.contains(' ') {
         title = renderer.title(argument);
     } else {
-        let (before, after) = SOLUTION_TO.split_once("{}").unwrap_or_default();
+        let (before, after) = words.text("theorems.solution_to").split_once("{exercise}").unwrap_or_default();
         let (name, form, at) = (argument.to_string(), ReferenceForm::Title, argument.pos(0));
-        title.push(before);
+        title.text(before);
         title.hole(Hole::Reference { name, words: None, form, in_link: true, at });
-        title.push(after);
+        title.text(after);
     }
     renderer.answer(|renderer| {
         renderer.out.push("<details class=\"answer solution\"");
-        name_only(renderer, directive, SOLUTION).into_iter().for_each(|anchor| renderer.out.hole(Hole::Id(anchor)));
+        name_only(renderer, directive, word).into_iter().for_each(|anchor| renderer.out.hole(Hole::Id(anchor)));
         renderer.out.push("><summary>");
         renderer.out.append(&title);
         renderer.out.push("</summary>\n");

@@ -33,7 +33,8 @@ pub(super) fn widget(renderer: &mut Renderer, directive: &Directive) -> Result<(
     }
     let placed = if renderer.book.config.is_for_students { placed.without_solution() } else { placed };
 
-    let html = placed.html(renderer.draft.anchors.id(number.anchor), &number.title, CAPTION);
+    let html =
+        placed.html(renderer.draft.anchors.id(number.anchor), &number.title, CAPTION, &renderer.book.config.words);
     let (before, after) = html.split_once(CAPTION).unwrap_or((&html, ""));
     renderer.out.push(before);
     renderer.out.append(&caption);

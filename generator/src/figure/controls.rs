@@ -4,6 +4,7 @@
 use super::Placed;
 use super::slider::Slider;
 use crate::html::escape;
+use crate::language::Words;
 use warpbook_figures::{Kind, Param, Request};
 use warpbook_model::expr::Value;
 use warpbook_model::text::number;
@@ -29,38 +30,50 @@ fn used(placed: &Placed, param: &Param) -> (f64, Option<f64>) {
 }
 
 /// Each control's label and value as text, for print.
-pub(super) fn printed(placed: &Placed, params: &[Param]) -> String {
+pub(super) fn printed(placed: &Placed, params: &[Param], words: &Words) -> String {
     let setting = |param: &Param| {
         let (text, (value, limit)) = (placed.text_of(param), used(placed, param));
         let choice = param.choices().into_iter().find(|choice| choice.0 == text);
         let (class, shown) = match (param.kind, choice) {
-            (Kind::Number(_), _) => ("", format!("{} {}", number(value), param.unit)),
-            (Kind::Step(_), _) => ("", position(param, value, limit.unwrap_or(0.0))),
+            (Kind::Number(_), _) => ("", format!("{} {}", words.number(&number(value)), param.unit)),
+            (Kind::Step(_), _) => ("", position(param, value, limit.unwrap_or(0.0), words)),
+            (Kind::Switch, _) => ("", words.text(if text == "true" { "figure.on" } else { "figure.off" }).into()),
             (_, Some((_, label))) => ("", label.into()),
             _ => (r#" class="code""#, text.into()),
         };
-        let (label, name) = (escape(param.label), escape(param.name));
-        format!(r#"<span>{label}: <b{class} data-setting="{name}">{}</b></span>"#, escape(shown.trim()))
+        let value = format!(r#"<b{class} data-setting="{}">{}</b>"#, escape(param.name), escape(shown.trim()));
+        printed_setting(param.label, &value, words)
     };
     chosen(placed, params).into_iter().map(setting).collect()
 }
 
+pub(super) fn printed_setting(label: &str, value_html: &str, words: &Words) -> String {
+    format!("<span>{}</span>", words.html_with("figure.setting", &[("label", &escape(label)), ("value", value_html)]))
+}
+
+/// How far a figure has played, as in "3 of 8".
+fn position(param: &Param, step: f64, last: f64, words: &Words) -> String {
+    let first = f64::from(u8::from(param.ordinal));
+    let [step, last] = [step, last].map(|value| words.number(&number(first + value)));
+    words.text_with("figure.step", &[("step", &step), ("last", &last)])
+}
+
 /// The figure's controls.
-pub(super) fn html(placed: &Placed, params: &[Param]) -> String {
-    let controls: String = chosen(placed, params).into_iter().map(|param| control(placed, param)).collect();
+pub(super) fn html(placed: &Placed, params: &[Param], words: &Words) -> String {
+    let controls: String = chosen(placed, params).into_iter().map(|param| control(placed, param, words)).collect();
     if controls.is_empty() { controls } else { format!(r#"<div class="widget-controls">{controls}</div>"#) }
 }
 
-fn control(placed: &Placed, param: &Param) -> String {
+fn control(placed: &Placed, param: &Param, words: &Words) -> String {
     let (name, label, text) = (escape(param.name), escape(param.label), placed.text_of(param));
     let (value, limit) = used(placed, param);
     match param.kind {
         Kind::Number(range) => {
             let solution = placed.challenge.as_ref().and_then(|it| Request::new(&it.solution).get(param.name));
             let solved = solution.and_then(|text| text.parse().ok());
-            slider(param, &solved.into_iter().fold(Slider::new(range, value), Slider::reaching), value, limit)
+            slider(param, &solved.into_iter().fold(Slider::new(range, value), Slider::reaching), value, limit, words)
         }
-        Kind::Step(rate) => player(param, rate, value, limit.unwrap_or(0.0)),
+        Kind::Step(rate) => player(param, rate, value, limit.unwrap_or(0.0), words),
         Kind::Switch => {
             let checked = if text == "true" { " checked" } else { "" };
             format!(
@@ -75,15 +88,16 @@ fn control(placed: &Placed, param: &Param) -> String {
     }
 }
 
-fn slider(param: &Param, slider: &Slider, value: f64, limit: Option<f64>) -> String {
+fn slider(param: &Param, slider: &Slider, value: f64, limit: Option<f64>, words: &Words) -> String {
     let top = slider.top.min(limit.unwrap_or(f64::INFINITY));
     let is_log = matches!(param.kind, Kind::Number(range) if range.log);
     let place = |value: f64| slider.place(value.max(slider.bottom));
     let step = slider.step().map_or("any".into(), |step| step.to_string());
-    let (label, shown, unit) = (escape(param.label), number(value), escape(param.unit));
+    let (label, shown, unit) = (escape(param.label), words.number(&number(value)), escape(param.unit));
+    let as_number = words.html_with("figure.as_number", &[("label", &label)]);
     // The value can be typed over, as a finger cannot hit an exact one. A keyboard has the slider's arrow keys.
     let typed = format!(
-        r#"<input class="control-number" value="{shown}" size="{}" inputmode="decimal" tabindex="-1" aria-label="{label}, as a number">"#,
+        r#"<input class="control-number" value="{shown}" size="{}" inputmode="decimal" tabindex="-1" aria-label="{as_number}">"#,
         shown.chars().count()
     );
     format!(
@@ -97,22 +111,18 @@ fn slider(param: &Param, slider: &Slider, value: f64, limit: Option<f64>) -> Str
     )
 }
 
-/// How far a figure has played, as in "3 of 8".
-fn position(param: &Param, step: f64, last: f64) -> String {
-    let first = f64::from(u8::from(param.ordinal));
-    format!("{} of {}", number(first + step), number(first + last))
-}
-
-fn player(param: &Param, rate: f64, step: f64, last: f64) -> String {
+fn player(param: &Param, rate: f64, step: f64, last: f64, words: &Words) -> String {
     let (label, ordinal) = (escape(param.label), if param.ordinal { " data-ordinal" } else { "" });
-    let button =
-        |action, name| format!(r#"<button type="button" data-action="{action}" aria-label="{name}"></button>"#);
+    let button = |action: &str, key: &str| {
+        format!(r#"<button type="button" data-action="{action}" aria-label="{}"></button>"#, words.html(key))
+    };
     format!(
-        r#"<div class="control player" role="group" aria-label="Playback">{}{}{}<input type="range" name="step" min="0" max="{last}" value="{step}" data-rate="{rate}"{ordinal} aria-label="{label}"><span class="control-value" aria-hidden="true"><small>{label}</small> <span>{}</span></span></div>"#,
-        button("play", "Play"),
-        button("back", "Step back"),
-        button("forward", "Step forward"),
-        position(param, step, last),
+        r#"<div class="control player" role="group" aria-label="{}">{}{}{}<input type="range" name="step" min="0" max="{last}" value="{step}" data-rate="{rate}"{ordinal} aria-label="{label}"><span class="control-value" aria-hidden="true"><small>{label}</small> <span>{}</span></span></div>"#,
+        words.html("figure.playback"),
+        button("play", "figure.play"),
+        button("back", "figure.back"),
+        button("forward", "figure.forward"),
+        escape(&position(param, step, last, words)),
     )
 }
 

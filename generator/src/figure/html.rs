@@ -4,17 +4,13 @@ use super::challenge::Challenge;
 use super::options::Settings;
 use super::{Placed, controls};
 use crate::html::escape;
+use crate::language::Words;
 use warpbook_figures::{Param, Readout};
 use warpbook_model::expr::Scope;
 
-const GRADE: &str = r#"<p class="widget-challenge"><b>Challenge</b> <span class="widget-grade" role="status">Not solved yet</span></p>"#;
-const CREDIT: &str =
-    r#"<p class="widget-credit" hidden>You have been shown a solution. To solve it yourself, press Reset.</p>"#;
-const TOOLS: &str = r#"<button type="button" class="quiet" data-action="reset">Reset</button><button type="button" class="quiet" data-action="link">Copy link</button>"#;
-
 impl Placed {
     /// The whole `<figure>`. `label` is its number, such as `Figure 3.2`.
-    pub fn html(&self, id: &str, label: &str, caption_html: &str) -> String {
+    pub fn html(&self, id: &str, label: &str, caption_html: &str, words: &Words) -> String {
         let (params, readouts) = self.widget.declaration(&self.request()).unwrap_or_default();
         let mut html = format!(r#"<figure class="widget" id="{}" data-widget="{}""#, escape(id), self.widget.name);
         if self.is_live() {
@@ -23,25 +19,21 @@ impl Placed {
         html += r#"><div class="widget-panel">"#;
         let [wide, narrow] = [&self.wide, &self.narrow].map(|figure| without_tips(&figure.svg()));
         html += &format!(r#"<div class="widget-stage">{wide}{narrow}</div>"#);
-        html += &self.readouts(&readouts);
+        html += &self.readouts(&readouts, words);
         if self.is_live() {
-            html += &self.printed_settings(&params);
+            html += &self.printed_settings(&params, words);
             html += &format!(
-                r#"<form class="widget-form" aria-label="Controls of {}" autocomplete="off" novalidate>"#,
-                escape(label)
+                r#"<form class="widget-form" aria-label="{}" autocomplete="off" novalidate>"#,
+                words.html_with("figure.controls", &[("figure", &escape(label))])
             );
-            html += &self.prediction(&readouts);
-            html += &self.preset_buttons(&params);
-            html += &controls::html(self, &params);
-            html += r#"<div class="widget-footer">"#;
-            html += if self.challenge.is_some() { GRADE } else { "" };
-            html += TOOLS;
-            html += "</div>";
-            html += if self.challenge.is_some() { CREDIT } else { "" };
+            html += &self.prediction(&readouts, words);
+            html += &self.preset_buttons(&params, words);
+            html += &controls::html(self, &params, words);
+            html += &footer(self.challenge.is_some(), words);
             html += "</form>";
         }
         html += &format!(r#"</div><figcaption><span class="label">{}</span> {caption_html}"#, escape(label));
-        html += &self.challenge.as_ref().map(help).unwrap_or_default();
+        html += &self.challenge.as_ref().map(|challenge| help(challenge, words)).unwrap_or_default();
         html + "</figcaption></figure>"
     }
 
@@ -76,10 +68,10 @@ impl Placed {
         if param.authored { text } else { param.canonical(text) }
     }
 
-    fn readouts(&self, readouts: &[Readout]) -> String {
+    fn readouts(&self, readouts: &[Readout], words: &Words) -> String {
         let entry = |name: &String| {
             let readout = readouts.iter().find(|readout| readout.name == name)?;
-            let value = escape(&readout.display(&self.wide.get(name)?));
+            let value = escape(&words.number(&readout.display(&self.wide.get(name)?)));
             let long = match (value.chars().count(), readout.unit.len()) {
                 (length, _) if length > 20 => r#" class="longest""#,
                 (length, unit) if length > 9 || length + unit > 12 => r#" class="long""#,
@@ -100,47 +92,50 @@ impl Placed {
         if entries.is_empty() { entries } else { format!(r#"<dl class="widget-readouts">{entries}</dl>"#) }
     }
 
-    fn prediction(&self, readouts: &[Readout]) -> String {
+    fn prediction(&self, readouts: &[Readout], words: &Words) -> String {
         let predicted = self.prediction.as_ref().map(|prediction| prediction.readout.as_str());
         let Some(readout) = readouts.iter().find(|readout| Some(readout.name) == predicted) else {
             return String::new();
         };
-        let question = format!("<b>Predict</b> {}", escape(readout.label));
+        let [title, check, reveal] =
+            ["prediction.title", "prediction.check", "prediction.reveal"].map(|key| words.html(key));
+        let question = format!("<b>{title}</b> {}", escape(readout.label));
         let answer = if readout.words.is_empty() {
             let unit = escape(if readout.share { "%" } else { readout.unit });
             let is_number = matches!(self.wide.get(readout.name), Some(warpbook_model::expr::Value::Number(_)));
             let mode = if is_number { "decimal" } else { "text" };
             let within = match self.prediction.as_ref().and_then(|prediction| prediction.tolerance.as_ref()) {
-                Some(tolerance) => format!(" <small>± {tolerance}</small>"),
+                Some(tolerance) => format!(" <small>± {}</small>", escape(&words.number(&tolerance.to_string()))),
                 None => String::new(),
             };
             format!(
-                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}{within}</label><button type="button" data-action="guess">Check</button>"#
+                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}{within}</label><button type="button" data-action="guess">{check}</button>"#
             )
         } else {
             let button = |word| format!(r#"<button type="button" data-action="guess" value="{word}">{word}</button>"#);
             format!("<span>{question}</span>") + &readout.words.split('|').map(button).collect::<String>()
         };
         format!(
-            r#"<div class="widget-predict"><div>{answer}<button type="button" class="quiet" data-action="reveal">Just show me</button></div><p class="widget-verdict" role="status" tabindex="-1"></p><p class="widget-complaint" role="status"></p></div>"#
+            r#"<div class="widget-predict"><div>{answer}<button type="button" class="quiet" data-action="reveal">{reveal}</button></div><p class="widget-verdict" role="status" tabindex="-1"></p><p class="widget-complaint" role="status"></p></div>"#
         )
     }
 
     /// What stands for the controls on paper.
-    fn printed_settings(&self, params: &[Param]) -> String {
+    fn printed_settings(&self, params: &[Param], words: &Words) -> String {
         let is_start = |(name, value): &(String, String)| {
             params.iter().any(|param| param.name == name && self.text_of(param) == value)
         };
         let pressed = self.presets.iter().find(|preset| preset.1.iter().all(is_start));
-        let mut settings = controls::printed(self, params);
+        let mut settings = controls::printed(self, params, words);
         if !self.presets.is_empty() {
             let label = pressed.map_or("", |preset| &preset.0);
-            settings.insert_str(0, &format!("<span>Preset: <b>{}</b></span>", escape(label)));
+            let value = format!("<b>{}</b>", escape(label));
+            settings.insert_str(0, &controls::printed_setting(words.text("figure.preset"), &value, words));
         }
         format!(r#"<p class="widget-settings" data-search="off">{settings}</p>"#)
     }
 
-    fn preset_buttons(&self, params: &[Param]) -> String {
+    fn preset_buttons(&self, params: &[Param], words: &Words) -> String {
         // A preset also takes back whatever the others set, so that each button always gives the same figure.
         let touched =
             |param: &&Param| self.presets.iter().any(|preset| preset.1.iter().any(|setting| setting.0 == param.name));
@@ -159,9 +154,27 @@ impl Placed {
         if buttons.is_empty() {
             buttons
         } else {
-            format!(r#"<div class="widget-presets" role="group" aria-label="Presets">{buttons}</div>"#)
+            let label = words.html("figure.presets");
+            format!(r#"<div class="widget-presets" role="group" aria-label="{label}">{buttons}</div>"#)
         }
     }
+}
+
+/// The buttons under the controls, and how the reader stands with a challenge.
+fn footer(has_challenge: bool, words: &Words) -> String {
+    let [title, unsolved, was_shown, reset, copy_link] =
+        ["challenge.title", "challenge.unsolved", "challenge.was_shown", "figure.reset", "figure.copy_link"]
+            .map(|key| words.html(key));
+    let tools = format!(
+        r#"<button type="button" class="quiet" data-action="reset">{reset}</button><button type="button" class="quiet" data-action="link">{copy_link}</button>"#
+    );
+    if !has_challenge {
+        return format!(r#"<div class="widget-footer">{tools}</div>"#);
+    }
+    let grade = format!(
+        r#"<p class="widget-challenge"><b>{title}</b> <span class="widget-grade" role="status">{unsolved}</span></p>"#
+    );
+    format!(r#"<div class="widget-footer">{grade}{tools}</div><p class="widget-credit" hidden>{was_shown}</p>"#)
 }
 
 /// A drawing without its tips and groups, which are up to a quarter of its weight. The script adds them later.
@@ -185,9 +198,9 @@ fn without_tips(svg: &str) -> String {
 }
 
 /// The hint and the solution, which fold out with or without a script.
-fn help(challenge: &Challenge) -> String {
+fn help(challenge: &Challenge, words: &Words) -> String {
     let fold = |title: &str, body: &str| {
-        format!(r#"<details class="widget-help"><summary>{title}</summary><p>{body}</p></details>"#)
+        format!(r#"<details class="widget-help"><summary>{}</summary><p>{body}</p></details>"#, words.html(title))
     };
     let setting = |(name, value): &(String, String)| format!("<code>{} = {}</code>", escape(name), escape(value));
     let solution = challenge.solution.iter().map(setting).collect::<Vec<_>>().join(", ");
@@ -201,13 +214,14 @@ fn help(challenge: &Challenge) -> String {
             escape(hint)
         }
     };
-    let hint = challenge.hint.as_ref().map(|hint| fold("Hint", &with_code(hint))).unwrap_or_default();
+    let hint = challenge.hint.as_ref().map(|hint| fold("challenge.hint", &with_code(hint))).unwrap_or_default();
     if challenge.solution.is_empty() {
         return hint;
     }
+    let show = words.html("challenge.show");
     hint + &fold(
-        "Solution",
-        &(solution + r#" <button type="button" data-action="solve">Show it in the figure</button>"#),
+        "challenge.solution",
+        &format!(r#"{solution} <button type="button" data-action="solve">{show}</button>"#),
     )
 }
 

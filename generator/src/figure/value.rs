@@ -2,6 +2,7 @@
 
 use super::{Dataset, Placed};
 use crate::html::escape;
+use crate::language::Words;
 use warpbook_model::expr::{Expr, ExprError, Scope, Value};
 use warpbook_model::gpu::Gpu;
 
@@ -21,6 +22,7 @@ struct Book<'a, 'f, 't> {
 /// A value as HTML. It follows the controls of each figure for whose name `live` holds.
 pub(crate) fn value_html<'f, 't>(
     source: &str,
+    words: &Words,
     live: &dyn Fn(&str) -> bool,
     figures: &dyn Fn(&str) -> Option<&'f Placed>,
     tables: &dyn Fn(&str) -> Option<&'t Dataset>,
@@ -37,7 +39,7 @@ pub(crate) fn value_html<'f, 't>(
         );
         return Err(ValueError { offset: source.find(name).unwrap_or(0), message });
     }
-    let shown = escape(&expr.evaluate(&book).map_err(located)?.display());
+    let shown = escape(&words.number(&expr.evaluate(&book).map_err(located)?.display()));
     let follows = |name: &str| live(&owner(name)) && figures(&owner(name)).is_some_and(Placed::is_live);
     let mut followed: Vec<String> = expr.names().into_iter().filter(|name| follows(name)).map(owner).collect();
     if followed.is_empty() {

@@ -11,6 +11,7 @@ use super::survey::{excess, is_inline};
 use crate::diagnostic::Diagnostic;
 use crate::directive;
 use crate::html::escape;
+use crate::language::Quotes;
 use crate::text::Text;
 
 /// Where the writer is in a table.
@@ -50,15 +51,25 @@ impl Renderer<'_> {
         let mut table = TableState::default();
         // A script, a style or a comment may run on over what Markdown took for further blocks.
         let mut swallowed = 0..0;
+        let mut quotes = Quotes::default();
         while let Some(((token, range), rest)) = tokens.split_first() {
             tokens = rest;
             if swallowed.start <= range.start && range.end <= swallowed.end && !swallowed.is_empty() {
                 continue;
             }
             let at = text.pos(range.start);
+            if matches!(token, Token::Event(event @ Event::End(_)) if !is_inline(event)) {
+                quotes = Quotes::default();
+            }
             match token {
                 Token::Event(Event::Start(tag)) => tokens = self.start(text, tag, range, rest, &mut table),
                 Token::Event(Event::End(tag)) => self.end(text, *tag, range, &mut table),
+                Token::Event(Event::Text(made)) if matches!(text.get(range.clone()), Some("\"" | "'")) => {
+                    let around = [&text[..range.start], &text[range.end..]];
+                    // A heading's id is made from the English marks, so that it is the same in every language.
+                    self.note_heading_text(made);
+                    self.out.text(quotes.mark(&self.book.config.words, made, around).unwrap_or(made));
+                }
                 Token::Event(Event::Text(words)) => self.words(clip(words, text, range, &swallowed)),
                 Token::Event(Event::Code(code)) => {
                     self.out.push(if self.book.config.right_to_left { "<code dir=\"ltr\">" } else { "<code>" });
@@ -150,7 +161,9 @@ impl Renderer<'_> {
             }
             Tag::Paragraph => self.open_paragraph(),
             Tag::BlockQuote(None) => self.open("<blockquote>\n", "</blockquote>\n"),
-            Tag::BlockQuote(Some(kind)) => self.open(&directive::admonition_start(alert_name(*kind)), "</div>\n"),
+            Tag::BlockQuote(Some(kind)) => {
+                self.open(&directive::admonition_start(&self.book.config.words, alert_name(*kind)), "</div>\n")
+            }
             Tag::List(None) => self.open("<ul>\n", "</ul>\n"),
             Tag::List(Some(1)) => self.open("<ol>\n", "</ol>\n"),
             Tag::List(Some(first)) => self.open(&format!("<ol start=\"{first}\">\n"), "</ol>\n"),
@@ -208,8 +221,12 @@ impl Renderer<'_> {
     }
 
     fn task(&mut self, is_done: bool) {
-        let state = if is_done { "checked aria-label=\"Done\"" } else { "aria-label=\"Not done\"" };
-        write!(self.out, "<label class=\"task\"><input type=\"checkbox\" disabled {state}></label> ");
+        let (state, key) = if is_done { (" checked", "text.done") } else { ("", "text.not_done") };
+        let label = self.book.config.words.html(key);
+        write!(
+            self.out,
+            "<label class=\"task\"><input type=\"checkbox\" disabled{state} aria-label=\"{label}\"></label> "
+        );
     }
 }
 

@@ -6,6 +6,7 @@ use super::Renderer;
 use super::parse::Spanned;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Anchor, Fragment, Hole, Rank};
+use crate::language::Words;
 use crate::text::{Pos, Text};
 
 /// A chapter's footnotes so far. Labels are compared in lower case.
@@ -102,7 +103,8 @@ impl Renderer<'_> {
         let page = std::mem::take(&mut self.out);
         self.footnotes.fill(&page, true, &mut self.out);
         self.out.push("<ol class=\"footnotes\">\n");
-        (0..self.footnotes.notes.len()).for_each(|note| self.footnotes.list_item(note, &mut self.out));
+        (0..self.footnotes.notes.len())
+            .for_each(|note| self.footnotes.list_item(note, &self.book.config.words, &mut self.out));
         self.out.push("</ol>\n");
     }
 }
@@ -142,7 +144,7 @@ impl Footnotes {
         }
     }
 
-    fn list_item(&mut self, index: usize, out: &mut Fragment) {
+    fn list_item(&mut self, index: usize, words: &Words, out: &mut Fragment) {
         let Some((content, _)) = self.definitions.get(&key(&self.notes[index].label)).cloned() else { return };
         out.push("<li");
         out.hole(Hole::Id(self.notes[index].anchor));
@@ -158,10 +160,11 @@ impl Footnotes {
         if ends_in_paragraph {
             out.html.truncate(out.html.len() - "</p>\n".len());
         }
+        let label = words.html_with("text.footnote_back", &[("number", &(index + 1).to_string())]);
         for &reference in &self.notes[index].references {
             out.push(" <a class=\"footnote-back\" href=\"");
             out.hole(Hole::Jump(reference));
-            write!(out, "\" aria-label=\"Back to reference {}\">↩\u{fe0e}</a>", index + 1);
+            write!(out, "\" aria-label=\"{label}\">↩\u{fe0e}</a>");
         }
         out.push(if ends_in_paragraph { "</p></li>\n" } else { "</li>\n" });
     }

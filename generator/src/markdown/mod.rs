@@ -33,6 +33,7 @@ use crate::directive::Counters;
 use crate::draft::{Anchor, Draft, Fragment, Hole, Rank};
 use crate::html;
 use crate::include::{self, Expanded, GUARD};
+use crate::language::Words;
 use crate::maths::Macros;
 use crate::sources::{Inputs, Sources, normalise};
 use crate::text::{Pos, Text, is_blank, split_containers};
@@ -44,7 +45,8 @@ pub(crate) fn read(book: &Book, chapter: &Chapter, sources: &Sources) -> Draft {
     let text = inputs.text(sources, &path);
     let mut draft = parse(book, chapter, text.as_deref().unwrap_or_default(), sources, inputs);
     if let Err(diagnostic) = text {
-        write!(draft.content, "<h1>{}</h1>\n{}", html::escape(&chapter.title), error_mark("div", &chapter.source));
+        let mark = error_mark(&book.config.words, "div", &chapter.source);
+        write!(draft.content, "<h1>{}</h1>\n{mark}", html::escape(&chapter.title));
         draft.problems.push(diagnostic.or_at(|| Location::file(&path)).near(0));
     }
     draft
@@ -78,9 +80,10 @@ pub(crate) fn parse(book: &Book, chapter: &Chapter, text: &str, sources: &Source
 }
 
 /// What `--keep-going` shows in the place of something that could not be built.
-pub(crate) fn error_mark(element: &str, what: &str) -> String {
+pub(crate) fn error_mark(words: &Words, element: &str, what: &str) -> String {
     let what: String = what.chars().take(200).collect();
-    format!("<{element} class=\"build-error\">Could not build <code>{}</code></{element}>", html::escape(&what))
+    let text = words.html_with("text.not_built", &[("what", &format!("<code>{}</code>", html::escape(&what)))]);
+    format!("<{element} class=\"build-error\">{text}</{element}>")
 }
 
 /// Writes one chapter. Directives and roles work through its public fields and methods.
@@ -197,7 +200,7 @@ impl Renderer<'_> {
     /// Reports an error, and marks the place of `what` with `element`.
     pub fn fail(&mut self, problem: Problem, element: &str, what: &str) {
         self.report(problem);
-        self.out.push(&error_mark(element, what));
+        self.out.push(&error_mark(&self.book.config.words, element, what));
     }
 
     fn finish(mut self, include_problems: Vec<Problem>) -> Draft {

@@ -22,9 +22,6 @@ use crate::site::Site;
 use crate::sources::{Inputs, Sources, normalise};
 use crate::{assets, config, html, markdown, summary};
 
-const NOT_FOUND: &str = "# Page not found\n\nThere is no page at this address. Try the search, or start from \
-    [the first page](index.html).\n";
-
 /// What to build, and how.
 #[derive(Clone, Default)]
 pub(crate) struct Options {
@@ -212,13 +209,19 @@ impl Build<'_> {
         }
         let file = book.src().join(&source);
         self.sources.watch(&file);
-        let chapter = Chapter { title: "Page not found".to_owned(), source, path, ..Chapter::default() };
+        let words = &book.config.words;
+        let chapter = Chapter { title: words.text("missing.title").to_owned(), source, path, ..Chapter::default() };
         if book.config.input_404.is_some() || file.exists() {
             return Some(markdown::read(book, &chapter, &self.sources));
         }
         // A finished `404.html` among the book's files is the author's own page.
         let is_needed = !book.src().join(&chapter.path).exists();
-        is_needed.then(|| markdown::parse(book, &chapter, NOT_FOUND, &self.sources, Inputs::default()))
+        let link = format!("[{}](index.html)", words.markdown_with("missing.first_page", &[]));
+        let (title, text) =
+            (words.markdown_with("missing.title", &[]), words.markdown_with("missing.text", &[("link", &link)]));
+        is_needed.then(|| {
+            markdown::parse(book, &chapter, &format!("# {title}\n\n{text}\n"), &self.sources, Inputs::default())
+        })
     }
 
     /// Warns of each of `markdown` that is neither a chapter nor included by one.

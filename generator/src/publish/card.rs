@@ -48,7 +48,7 @@ pub(super) fn svg(book: &Book, index: usize) -> String {
         };
         lines(content, size, most).iter().enumerate().map(line).collect()
     };
-    let number = chapter.designation();
+    let number = chapter.designation(&book.config.words);
     let place = [number, chapter.part.clone()].into_iter().flatten().collect::<Vec<_>>().join(" · ");
     let size = if lines(&chapter.title, 88, MOST_LINES).len() < MOST_LINES { 88 } else { 68 };
     format!(

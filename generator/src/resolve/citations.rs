@@ -83,7 +83,7 @@ impl Filler<'_> {
         for cite in works {
             cited.push(self.cited(cite, form, in_link).unwrap_or_else(|| {
                 self.problems.extend(self.unknown_key(&cite.key).map(|unknown| unknown.near(at)));
-                error_mark("span", &cite.key)
+                error_mark(&self.resolver.book.config.words, "span", &cite.key)
             }));
         }
         let has_commas = by_author || works.iter().any(|cite| !cite.after.is_empty());
@@ -138,7 +138,8 @@ impl Filler<'_> {
         }
         let by_author = self.resolver.book.config.cites_by_author;
         let element = if by_author { "ul" } else { "ol" };
-        let title = if has_title { "<p class=\"references-title\">References</p>" } else { "" };
+        let title = self.resolver.book.config.words.html("bibliography.title");
+        let title = if has_title { format!("<p class=\"references-title\">{title}</p>") } else { String::new() };
         out.push_str(&format!("<div class=\"references\">{title}<{element}>\n"));
         for (number, (key, work)) in (1..).zip(list) {
             let id = escape(self.id(self.chapter, &id_of(key)));

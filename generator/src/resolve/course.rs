@@ -19,7 +19,7 @@ impl Filler<'_> {
                 parts.last_mut().into_iter().for_each(|(_, items)| items.push_str(&item));
             }
         }
-        out.push_str("<nav class=\"course\" aria-label=\"Course\">\n");
+        out.push_str(&format!("<nav class=\"course\" aria-label=\"{}\">\n", book.config.words.html("course.title")));
         for (title, items) in parts.iter().filter(|(_, items)| !items.is_empty()) {
             let title = if title.is_empty() {
                 String::new()

@@ -120,7 +120,7 @@ impl<'a> Filler<'a> {
             out.push_str(html);
             if let Some(Err((problem, what))) = hole.map(|hole| self.hole(hole, out)) {
                 out.push_str(&if problem.diagnostic.is_error() {
-                    crate::markdown::error_mark("span", what)
+                    crate::markdown::error_mark(&self.resolver.book.config.words, "span", what)
                 } else {
                     html::escape(what)
                 });

@@ -129,10 +129,12 @@ impl Filler<'_> {
             uses_broken.set(uses_broken.get() || label.is_broken);
             label.widget.as_ref()
         };
-        match figure::value_html(source, &follows, &widget, &|name| tables.get(name).map(Arc::as_ref)) {
+        match figure::value_html(source, &self.resolver.book.config.words, &follows, &widget, &|name| {
+            tables.get(name).map(Arc::as_ref)
+        }) {
             Ok(html) => out.push_str(&html),
             Err(error) => {
-                out.push_str(&error_mark("span", source));
+                out.push_str(&error_mark(&self.resolver.book.config.words, "span", source));
                 let owner = source.get(error.offset..).and_then(|rest| rest.split_once('.')).map(|(owner, _)| owner);
                 let mut fault = Diagnostic::error(error.message);
                 if let Some(owner) = owner.filter(|owner| !labels.contains_key(owner) && self.has_room()) {

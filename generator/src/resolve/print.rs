@@ -8,13 +8,12 @@ use crate::draft::{Ids, Rank};
 use crate::html;
 use crate::page::{Needs, Page, PageKind};
 
-const CONTENTS: &str = "Contents";
-
 impl Filler<'_> {
     /// The book's outline, as links to its chapters on this page.
     fn contents(&self, out: &mut String) {
         let book = self.resolver.book;
-        out.push_str(&format!("<nav class=\"print-contents\" aria-label=\"{CONTENTS}\"><h2>{CONTENTS}</h2>\n<ol>\n"));
+        let title = book.config.words.html("page.contents");
+        out.push_str(&format!("<nav class=\"print-contents\" aria-label=\"{title}\"><h2>{title}</h2>\n<ol>\n"));
         for entry in &book.outline {
             match entry {
                 Entry::Part(title) => out.push_str(&format!("<li class=\"print-part\">{}</li>\n", html::escape(title))),

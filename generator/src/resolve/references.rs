@@ -83,7 +83,8 @@ impl Filler<'_> {
             (Some(&(chapter, target)), _) | (None, &[(chapter, target)]) => Ok(match &target.kind {
                 TargetKind::Heading => self.heading(chapter, target.anchor),
                 TargetKind::Equation(number) => {
-                    let (title, number) = (Series::Equation.title(number), Some(number.clone()));
+                    let (title, number) =
+                        (Series::Equation.title(&self.resolver.book.config.words, number), Some(number.clone()));
                     Found { chapter, anchor: Some(target.anchor), title, number }
                 }
             }),
@@ -121,7 +122,10 @@ impl Filler<'_> {
     fn whole_chapter(&self, chapter: usize) -> Found {
         let page = &self.resolver.drafts[chapter].chapter;
         let has_number = self.resolver.book.config.section_labels;
-        let title = page.designation().filter(|_| has_number).unwrap_or_else(|| page.title.clone());
+        let title = page
+            .designation(&self.resolver.book.config.words)
+            .filter(|_| has_number)
+            .unwrap_or_else(|| page.title.clone());
         Found { chapter, anchor: None, title, number: page.number.clone().filter(|_| has_number) }
     }
 

@@ -2,6 +2,7 @@
 
 use super::files::File;
 use crate::book::Book;
+use crate::language::Words;
 use crate::page::Needs;
 use crate::site::Content;
 
@@ -18,38 +19,38 @@ const SOURCE_FOLDERS: [&str; 6] = ["templates/", "styles/", "scripts/", "figures
 
 /// The files in `assets/` of a site whose pages together need `needs`.
 pub(super) fn all(files: &[File], needs: &Needs, book: &Book) -> Vec<(String, Content)> {
+    let words = &book.config.words;
+    // The files whose names start with `start` and end with `end`, as one.
+    let join = |start: &str, end: &str| -> String {
+        let chosen = files.iter().filter(|file| file.name.starts_with(start) && file.name.ends_with(end));
+        chosen.map(|file| code(file, words)).collect()
+    };
     let mut made = vec![
-        ("warpbook.css", join(files, "styles/", ".css")),
-        ("warpbook.js", format!("\"use strict\";\n{}", join(files, "scripts/", ".js"))),
-        (
-            "progress-file.js",
-            format!("var warpbookCourse = {};\n{}", course(book), join(files, "progress-file.js", "")),
-        ),
+        ("warpbook.css", join("styles/", ".css")),
+        ("warpbook.js", format!("\"use strict\";\n{}", join("scripts/", ".js"))),
+        ("progress-file.js", format!("var warpbookCourse = {};\n{}", course(book), join("progress-file.js", ""))),
     ];
     if book.config.search {
         // Arriving from a result loads this script, and opening the dialog loads it again. It runs only once.
-        let code = join(files, "search/", ".js") + &join(files, "search.js", "");
+        let code = join("search/", ".js") + &join("search.js", "");
         made.push(("search.js", format!("window.warpbookSearch ?? (() => {{\n{code}}})();\n")));
     }
     if needs.maths {
         let rule = |style| format!("math [data-style=\"{style}\"][data-style] {{ {style} }}\n");
-        made.push((
-            "maths.css",
-            join(files, "maths.css", "") + &needs.maths_styles.iter().map(rule).collect::<String>(),
-        ));
+        made.push(("maths.css", join("maths.css", "") + &needs.maths_styles.iter().map(rule).collect::<String>()));
     }
     if needs.figures {
-        made.push(("figures.css", compact(warpbook_figures::SHAPES_CSS) + &join(files, "figures.css", "")));
+        made.push(("figures.css", compact(warpbook_figures::SHAPES_CSS) + &join("figures.css", "")));
     }
     if needs.live_figures {
         // The braces keep the parts' names out of the page's globals.
-        made.push(("figures.js", format!("\"use strict\";\n{{\n{}}}\n", join(files, "figures/", ".js"))));
+        made.push(("figures.js", format!("\"use strict\";\n{{\n{}}}\n", join("figures/", ".js"))));
     }
     if needs.assets.contains("lab.js") {
         // `lab.js` fetches these when a lab nears the screen.
-        let bench = join(files, "figures/numbers.js", "") + &join(files, "lab/", ".js");
+        let bench = join("figures/numbers.js", "") + &join("lab/", ".js");
         made.push(("lab-bench.js", format!("\"use strict\";\n{{\n{bench}}}\n")));
-        made.push(("lab-bench.css", join(files, "lab/", ".css")));
+        made.push(("lab-bench.css", join("lab/", ".css")));
         made.push(("lab.wasm.js", warpbook_web::LAB_BUNDLE.into()));
     }
     let mut assets: Vec<_> = made.into_iter().map(|(name, text)| (format!("assets/{name}"), text.into())).collect();
@@ -57,7 +58,7 @@ pub(super) fn all(files: &[File], needs: &Needs, book: &Book) -> Vec<(String, Co
         assets.push((FIGURES_BUNDLE.into(), warpbook_web::FIGURES_BUNDLE.as_bytes().into()));
     }
     for file in files.iter().filter(|file| is_published(file, needs, book.config.search)) {
-        let content = if is_code(&file.name) { code(file).into() } else { Content::Bytes(file.bytes.clone()) };
+        let content = if is_code(&file.name) { code(file, words).into() } else { Content::Bytes(file.bytes.clone()) };
         assets.push((format!("assets/{}", file.name), content));
     }
     assets
@@ -86,19 +87,14 @@ pub(super) fn is_code(name: &str) -> bool {
 }
 
 /// A stylesheet or script as it is published.
-fn code(file: &File) -> String {
-    match file.origin {
+fn code(file: &File, words: &Words) -> String {
+    words.in_code(&match file.origin {
         Some(_) => format!("{}\n", file.text()),
         None if file.name.ends_with(".css") => {
             compact(&file.text()).replace(";\n}", "}").replace("{\n", "{").replace(";\n", ";")
         }
         None => compact(&file.text()),
-    }
-}
-
-/// The files whose names start with `start` and end with `end`, as one.
-fn join(files: &[File], start: &str, end: &str) -> String {
-    files.iter().filter(|file| file.name.starts_with(start) && file.name.ends_with(end)).map(code).collect()
+    })
 }
 
 /// Drops indentation, comments that start a line, and type casts. That is safe only for the default theme's own

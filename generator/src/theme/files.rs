@@ -19,6 +19,8 @@ const MDBOOK_FILES: [&str; 8] = [
     "css/variables.css",
     "fonts/fonts.css",
 ];
+/// The script that only a book with its own form of numbers needs.
+const NOTATION: &str = "figures/notation.js";
 /// How deep a theme's folders may nest, which also ends a loop of symbolic links.
 const DEEPEST: usize = 6;
 
@@ -40,16 +42,17 @@ impl File {
 
 /// The theme's files, and a warning if the book has any that were written for mdBook.
 pub(super) fn load(book: &Book, sources: &Sources) -> Result<(Vec<File>, Option<Diagnostic>), Diagnostic> {
+    let is_wanted = |name: &str| !is_language(name) && (name != NOTATION || !book.config.words.has_english_numbers());
     let embedded =
         |&(name, bytes): &(&str, &'static [u8])| File { name: name.into(), bytes: bytes.into(), origin: None };
-    let mut files: Vec<File> = warpbook_themes::DEFAULT.iter().map(embedded).collect();
+    let mut files: Vec<File> = warpbook_themes::DEFAULT.iter().filter(|file| is_wanted(file.0)).map(embedded).collect();
     let folder = book.root.join(&book.config.theme);
     let additional = book.config.additional_css.iter().chain(&book.config.additional_js);
     let additional: Vec<PathBuf> = additional.map(|path| normalise(&book.root.join(path))).collect();
     let mut foreign = Vec::new();
     for name in names_under(&folder, "", sources) {
         let path = normalise(&folder.join(&name));
-        if additional.contains(&path) {
+        if additional.contains(&path) || is_language(&name) {
             continue;
         }
         if name.ends_with(".hbs") || MDBOOK_FILES.contains(&name.as_str()) {
@@ -73,6 +76,11 @@ pub(super) fn load(book: &Book, sources: &Sources) -> Result<(Vec<File>, Option<
             )
     });
     Ok((files, warning))
+}
+
+/// Whether a file holds a language's words, which are read with the book's settings.
+fn is_language(name: &str) -> bool {
+    name.starts_with(crate::language::FOLDER) && name.ends_with(".toml")
 }
 
 /// The files in the folder `prefix` of `root` and below it, without hidden files and editors' backups.

@@ -28,6 +28,8 @@ pub(crate) struct Theme {
     contents: Contents,
     /// The template variable `book`.
     book: Value,
+    /// The template variable `words`.
+    words: Value,
     warning: Option<Diagnostic>,
 }
 
@@ -40,8 +42,9 @@ impl Theme {
         let is_own = |name| files.iter().any(|file| file.name == name && file.origin.is_some());
         let favicon = if is_own("favicon.png") && !is_own("favicon.svg") { "png" } else { "svg" };
         let contents = Contents::new(book);
+        let words = Value::from_serializable(&book.config.words.by_section());
         let book = variables::of_book(book, &format!("assets/favicon.{favicon}"), contents.is_abridged());
-        Ok(Self { files, templates, contents, book, warning })
+        Ok(Self { files, templates, contents, book, words, warning })
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {

@@ -49,6 +49,7 @@ struct PageVariables<'a> {
     has_title: bool,
     description: String,
     number: Option<&'a str>,
+    designation: Option<String>,
     is_appendix: bool,
     part: Option<&'a str>,
     index: Option<usize>,
@@ -87,6 +88,7 @@ fn of_chapter<'a>(theme: &Theme, book: &'a Book, page: &'a Page, index: usize) -
         path: &chapter.path,
         description: if description.is_empty() { config.description.clone() } else { description },
         number: chapter.number.as_deref().filter(|_| config.section_labels),
+        designation: chapter.designation(&config.words).filter(|_| config.section_labels),
         is_appendix: chapter.is_appendix(),
         part: chapter.part.as_deref(),
         index: theme.contents.line_of(index),
@@ -103,7 +105,9 @@ fn of_chapter<'a>(theme: &Theme, book: &'a Book, page: &'a Page, index: usize) -
 pub(super) fn of_page(theme: &Theme, book: &Book, page: Option<&Page>) -> Context {
     let other = |kind, path| PageVariables { kind, path, ..PageVariables::default() };
     let (mut variables, chapter) = match page {
-        None => (PageVariables { title: "Contents", ..other("contents", CONTENTS_PAGE) }, None),
+        None => {
+            (PageVariables { title: book.config.words.text("page.contents"), ..other("contents", CONTENTS_PAGE) }, None)
+        }
         Some(page) => match page.kind {
             PageKind::Chapter(index) => (of_chapter(theme, book, page, index), Some(index)),
             PageKind::Print => (other("print", &page.path), None),
@@ -124,6 +128,7 @@ pub(super) fn of_page(theme: &Theme, book: &Book, page: Option<&Page>) -> Contex
     };
     let mut context = Context::new();
     context.insert_value("book", theme.book.clone());
+    context.insert_value("words", theme.words.clone());
     context.insert_value("page", page_value.into());
     context.insert_value(
         "contents",

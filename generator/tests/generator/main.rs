@@ -8,6 +8,7 @@ mod files;
 mod fuzz;
 mod harness;
 mod lab;
+mod languages;
 #[cfg(unix)]
 mod limits;
 mod manual;

@@ -72,7 +72,8 @@ class Challenge {
     const { root } = this.figure;
     const wasSolved = "solved" in root.dataset;
     const grade = this.figure.part(".widget-grade");
-    const words = isMet ? (isOwn ? "Solved" : "This meets the goal") : wasSolved ? "Solved earlier" : "Not solved yet";
+    const words = isMet ? (isOwn ? phrase("challenge.solved") : phrase("challenge.met"))
+      : wasSolved ? phrase("challenge.solved_earlier") : phrase("challenge.unsolved");
     if (grade.textContent !== words) grade.textContent = words;
     this.figure.part(".widget-credit").hidden = !isMet || isOwn || wasSolved;
     root.classList.toggle("met", isMet);

@@ -1,6 +1,6 @@
 // Reads and sets a figure's controls. The build made them, so they only need keeping in step.
 
-/* global readNumber, stepOf */
+/* global engine, readNumber, stepOf */
 /* exported Controls */
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
@@ -63,8 +63,8 @@ class Controls {
     if (limit) slider.max = `${warp(Math.min(Number(limit), Number(slider.dataset.top ?? Infinity)))}`;
     if (!held) slider.value = text === "end" ? slider.max : `${Math.max(warp(Number(text)), Number(slider.min))}`;
     let shown = drawing.param[slider.name] ?? (text === "end" ? slider.max : text);
-    const first = "ordinal" in slider.dataset ? 1 : 0;
-    if (slider.dataset.rate) shown = [slider.value, slider.max].map((step) => (first + Number(step)).toLocaleString("en")).join(" of ");
+    const count = (/** @type {string} */ step) => engine.display("ordinal" in slider.dataset ? `${step}+1` : step);
+    if (slider.dataset.rate) shown = phrase("figure.step", { step: count(slider.value), last: count(slider.max) });
     const label = slider.nextElementSibling?.querySelector("span, input");
     if (label instanceof HTMLInputElement) Object.assign(label, { value: shown, size: Math.max(1, shown.length) });
     else if (label) label.textContent = shown;

@@ -67,7 +67,7 @@ const engine = (() => {
       // An instance that has trapped leaks its stack, so it is not used again.
       console.error(error);
       instantiate();
-      drawing.refusal = { param: "", start: NaN, end: NaN, message: "this figure cannot be drawn with these settings" };
+      drawing.refusal = { param: "", start: NaN, end: NaN, message: phrase("figure.not_drawn") };
     }
     return drawing;
   }

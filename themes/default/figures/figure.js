@@ -92,7 +92,7 @@ class LiveFigure {
     const slider = /** @type {HTMLInputElement} */ (box.parentElement?.previousElementSibling);
     const [value] = readNumber(box.value, { unit: box.nextElementSibling?.textContent ?? "", label: `${slider.ariaLabel} ${slider.name}` });
     if (value !== undefined) return this.set({ [slider.name]: `${value}` });
-    const message = `\`${box.value.replaceAll("`", "")}\` cannot be read as a number in this unit. Type one such as 12, 0.5 or 1/2.`;
+    const message = phrase("figure.unreadable", { typed: box.value.replaceAll("`", "") });
     this.showError(message);
     this.say(message);
   }
@@ -122,7 +122,7 @@ class LiveFigure {
     } catch {
       this.pending = false;
       this.play(false);
-      this.showError("This figure’s code did not load, so the picture does not match the controls. Trying again…");
+      this.showError(phrase("figure.not_loaded"));
       clearTimeout(this.retrier);
       this.retrier = setTimeout(() => this.schedule(), Math.min(1000 * 2 ** this.failures++, 30_000));
       return;
@@ -173,7 +173,7 @@ class LiveFigure {
     const narrow = this.narrow;
     let drawing = this.compute(this.settings, narrow);
     if (drawing.refusal && this.given) {
-      const message = "This link is damaged, or is for another edition, so the figure shows its starting settings.";
+      const message = phrase("figure.link_damaged");
       if (this.isLinked) document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message } }));
       this.settings = { ...this.start };
       drawing = this.compute(this.settings, narrow);
@@ -243,7 +243,7 @@ class LiveFigure {
     const slider = this.controls.find("step");
     if (!slider || on === this.playing) return;
     this.playing = on;
-    this.part("[data-action=play]").ariaLabel = on ? "Pause" : "Play";
+    this.part("[data-action=play]").ariaLabel = on ? phrase("figure.pause") : phrase("figure.play");
     cancelAnimationFrame(this.ticker ?? 0);
     const first = slider.value === slider.max ? 0 : slider.valueAsNumber;
     const began = performance.now();

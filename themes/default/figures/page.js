@@ -55,10 +55,10 @@ function readAddress(scroll) {
     const { [REVEALED]: revealed, ...changes } = Object.fromEntries(new URLSearchParams(query));
     const known = Object.entries(changes).filter(([name]) => Object.hasOwn(figure.start, name));
     if (known.length < Object.keys(changes).length) {
-      const message = "Part of this link is damaged, or is for another edition, so the figure may differ from the sender’s.";
+      const message = phrase("figure.link_partly_damaged");
       document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message } }));
     }
-    if (revealed && figure.prediction?.isVeiled) figure.prediction.reveal("This link shows the answer. Reset hides it.");
+    if (revealed && figure.prediction?.isVeiled) figure.prediction.reveal(phrase("prediction.linked"));
     figure.set({ ...figure.start, ...Object.fromEntries(known) }, { given: true, linked: true });
     if (scroll) figure.root.scrollIntoView({ behavior: "instant" });
     scroll = false;
@@ -70,11 +70,11 @@ async function copyLink(figure, button) {
   const link = `${location.href.split("#")[0]}#${fragment(figure)}`;
   try {
     await navigator.clipboard.writeText(link);
-    button.textContent = "Copied";
-    figure.say("Link copied");
-    setTimeout(() => (button.textContent = "Copy link"), 1500);
+    button.textContent = phrase("figure.copied");
+    figure.say(phrase("figure.link_copied"));
+    setTimeout(() => (button.textContent = phrase("figure.copy_link")), 1500);
   } catch {
-    prompt("A link to this figure as it is now:", link);
+    prompt(phrase("figure.link"), link);
   }
 }
 

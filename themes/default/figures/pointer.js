@@ -63,8 +63,8 @@ class Pointer {
     }
     if (this.stage.querySelector("[data-tip], .clickable, .draggable")) {
       const ariaLabel = this.stage.querySelector(".draggable")
-        ? "Drawing. The arrow keys drag it. After Enter they visit its parts, until Escape."
-        : "Drawing. The arrow keys visit its parts, and Enter picks one.";
+        ? phrase("figure.keys_drag")
+        : phrase("figure.keys_visit");
       Object.assign(this.stage, { tabIndex: 0, role: "group", ariaLabel });
     }
     if (this.cursor >= 0) this.light(this.stops()[this.cursor]);

@@ -47,7 +47,7 @@ class Prediction {
   guess(guess = this.field?.value.trim() ?? "") {
     if (guess === "") return this.field?.focus();
     if (guess !== null && Number.isFinite(parseFloat(this.exact)) && !this.readings(guess).length) {
-      this.complain("That cannot be read as a number in this unit. Type one such as 12, 0.5 or 1/2.");
+      this.complain(phrase("prediction.unreadable"));
       return this.field?.focus();
     }
     const attempt = { guess, exact: this.exact, shown: this.readout.textContent ?? "", settings: this.figure.good };
@@ -99,11 +99,11 @@ class Prediction {
     const answer = `${attempt.shown} ${this.readout.nextElementSibling?.textContent ?? ""}`.trim();
     const mark = guess === null ? "shown" : this.mark(attempt);
     const verdicts = {
-      shown: `${this.label}: ${answer}.`,
-      exact: `Right: ${answer}.`,
-      tolerated: `Right, near enough. You said ${guess}; the answer is ${answer}.`,
-      close: `Close. You said ${guess}; the answer is ${answer}.`,
-      wrong: `You said ${guess}; the answer is ${answer}.`,
+      shown: phrase("prediction.shown", { label: this.label, answer }),
+      exact: phrase("prediction.exact", { answer }),
+      tolerated: phrase("prediction.tolerated", { guess, answer }),
+      close: phrase("prediction.close", { guess, answer }),
+      wrong: phrase("prediction.wrong", { guess, answer }),
     };
     this.reveal(verdicts[mark], mark === "exact" || mark === "tolerated");
     this.settings = attempt.settings;

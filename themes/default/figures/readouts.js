@@ -25,7 +25,7 @@ function showReadout(readout, value) {
 function wordsOf(field) {
   if (field instanceof HTMLSelectElement) return field.selectedOptions[0]?.text ?? "";
   if (field?.type === "radio") return field.closest(".segments")?.querySelector("label:has(:checked)")?.textContent ?? "";
-  if (field?.type === "checkbox") return field.checked ? "On" : "Off";
+  if (field?.type === "checkbox") return field.checked ? phrase("figure.on") : phrase("figure.off");
   return field?.ariaValueText?.trim() ?? field?.value ?? "";
 }
 

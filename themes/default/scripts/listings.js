@@ -9,10 +9,10 @@ warpbook.ready(() => {
     if (!code.closest(".show-hidden")) for (const line of select(".boring", shown)) line.remove();
     try {
       await navigator.clipboard.writeText(shown.textContent ?? "");
-      return "Copied";
+      return phrase("listing.copied");
     } catch {
       getSelection()?.selectAllChildren(code);
-      return "Selected";
+      return phrase("listing.selected");
     }
   }
 
@@ -21,15 +21,15 @@ warpbook.ready(() => {
 
   for (const code of select(".listing code")) {
     const listing = /** @type {HTMLElement} */ (code.closest(".listing"));
-    const copier = button("Copy", async () => {
+    const copier = button(phrase("listing.copy"), async () => {
       copier.textContent = await copy(code);
-      setTimeout(() => (copier.textContent = "Copy"), 1500);
+      setTimeout(() => (copier.textContent = phrase("listing.copy")), 1500);
     });
     copier.ariaLive = "polite";
     const tools = element("div", { class: "listing-tools" }, copier);
     if (code.querySelector(".boring")) {
-      const shower = button("Show all", () => {
-        shower.textContent = listing.classList.toggle("show-hidden") ? "Show less" : "Show all";
+      const shower = button(phrase("listing.show_all"), () => {
+        shower.textContent = listing.classList.toggle("show-hidden") ? phrase("listing.show_less") : phrase("listing.show_all");
       });
       tools.prepend(shower);
     }

@@ -25,7 +25,7 @@ warpbook.ready(() => {
       document.dispatchEvent(new CustomEvent("warpbook:search", { detail: { typed } }));
     } catch {
       searchLoaded = undefined;
-      document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message: "The search did not load.", retry: openSearch } }));
+      document.dispatchEvent(new CustomEvent("warpbook:notice", { detail: { message: phrase("search.not_loaded"), retry: openSearch } }));
     }
     typed = undefined;
   }

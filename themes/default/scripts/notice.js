@@ -10,8 +10,8 @@
   function show(message, retry) {
     const notices = select(".notices")[0] ?? document.body.appendChild(element("div", { class: "notices", role: "alert" }));
     const notice = element("div", { class: "actions" }, element("p", {}, message));
-    if (retry) notice.append(button("Try again", retry));
-    notice.append(button("Close", () => {}));
+    if (retry) notice.append(button(phrase("notice.retry"), retry));
+    notice.append(button(phrase("notice.close"), () => {}));
     notice.addEventListener("click", ({ target }) => target instanceof HTMLButtonElement && notice.remove());
     select("p", notices).find((old) => old.textContent === message)?.parentElement?.remove();
     notices.append(notice);
@@ -22,7 +22,7 @@
     if (!(target instanceof HTMLScriptElement && target.defer && target.src.includes("/assets/"))) return;
     const attributes = Object.fromEntries([...target.attributes].map(({ name, value }) => [name, value]));
     const retry = () => target.replaceWith(element("script", attributes));
-    if (failed.has(target.src)) show(`The script ${target.src.split("/").pop()} did not load, so part of this page does not work.`, retry);
+    if (failed.has(target.src)) show(phrase("notice.script", { file: target.src.split("/").pop() }), retry);
     else setTimeout(retry, RETRY_MILLISECONDS);
     failed.add(target.src);
   }
@@ -31,7 +31,7 @@
   function checkLink() {
     const ids = location.hash.slice(1).split(";").filter((part) => part.includes("?")).map((part) => part.split("?")[0]);
     const isPresent = (/** @type {string} */ id) => select("[id]:not([data-widget]:not([data-start]))").some((target) => encodeURIComponent(target.id) === id);
-    if (!ids.every(isPresent)) show("This link is damaged or out of date: the page has no such figure or lab.");
+    if (!ids.every(isPresent)) show(phrase("notice.link"));
   }
 
   addEventListener("error", retryScript, true);

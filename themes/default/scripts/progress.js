@@ -10,10 +10,10 @@ warpbook.ready(() => {
     const chapters = select("[data-path]", course);
     for (const chapter of chapters) {
       const solved = solvedOn.filter((page) => page === chapter.dataset.path).length;
-      if (solved) chapter.querySelector("a")?.append(element("span", { class: "course-solved" }, `${solved} solved`));
+      if (solved) chapter.querySelector("a")?.append(element("span", { class: "course-solved" }, phrase("course.solved", { solved })));
     }
     const read = chapters.filter((chapter) => "read" in chapter.dataset).length;
-    const summary = `${read} of ${chapters.length} read, ${solvedOn.length} solved. Progress stays in this browser.`;
+    const summary = phrase("course.summary", { read, all: chapters.length, solved: solvedOn.length });
     course.append(element("p", { class: "course-progress" }, summary));
   }
 
@@ -49,7 +49,7 @@ warpbook.ready(() => {
       document.dispatchEvent(new CustomEvent("warpbook:progress"));
     } catch {
       loaded = undefined;
-      const detail = { message: "Your progress is safe, but its dialog did not load.", retry: openDialog };
+      const detail = { message: phrase("progress.not_loaded"), retry: openDialog };
       document.dispatchEvent(new CustomEvent("warpbook:notice", { detail }));
     }
   }

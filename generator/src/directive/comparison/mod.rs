@@ -15,6 +15,7 @@ use super::formula::Formula;
 use super::numbered::{Column, Series, choose_columns, number, text_table, write_table};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::figure::{Dataset, Table};
+use crate::language::Words;
 use crate::markdown::Renderer;
 use crate::text::{Text, is_blank};
 
@@ -46,9 +47,10 @@ pub(super) fn comparison(renderer: &mut Renderer, directive: &Directive) -> Resu
         renderer.draft.tables.insert(name.to_string(), Arc::new(Dataset::new(results(&table, &cases))));
     }
     if let Some((columns, number)) = shown {
-        let content = text_table(&shown_columns(&table, &cases, columns, tolerance)?);
+        let words = &renderer.book.config.words;
+        let content = text_table(&shown_columns(&table, &cases, columns, tolerance, words)?);
         let mut caption = directive.body.part(directive.body.trim_end());
-        caption.push_str(&format!(" **{}**", tally(&cases, tolerance)));
+        caption.push_str(&format!(" **{}**", tally(&cases, tolerance, words)));
         write_table(renderer, &number, &caption, &content);
     }
     directive.option("expect").map_or(Ok(()), |condition| check_expectation(condition, &table, &cases))
@@ -70,10 +72,11 @@ fn agreed(cases: &[Case]) -> usize {
     cases.iter().filter(|case| case.agrees).count()
 }
 
-fn tally(cases: &[Case], tolerance: f64) -> String {
-    let how = if tolerance == 0.0 { "exactly".to_owned() } else { format!("within {}", text::percent(tolerance)) };
-    let (agreed, all) = (text::number(agreed(cases) as f64), text::number(cases.len() as f64));
-    format!("The model agrees {how} on {agreed} of {all}.")
+fn tally(cases: &[Case], tolerance: f64, words: &Words) -> String {
+    let key = if tolerance == 0.0 { "comparison.exactly" } else { "comparison.within" };
+    let [agreed, all] = [agreed(cases), cases.len()].map(|count| words.number(&text::number(count as f64)));
+    let tolerance = words.number(&text::percent(tolerance));
+    words.markdown_with(key, &[("tolerance", &tolerance), ("agreed", &agreed), ("all", &all)])
 }
 
 fn check_expectation(condition: &Text, table: &Table, cases: &[Case]) -> Result<(), Problem> {
@@ -114,20 +117,29 @@ fn results(table: &Table, cases: &[Case]) -> Table {
     }
 }
 
-fn shown_columns(table: &Table, cases: &[Case], chosen: &Text, tolerance: f64) -> Result<Vec<Column>, Problem> {
+fn shown_columns(
+    table: &Table,
+    cases: &[Case],
+    chosen: &Text,
+    tolerance: f64,
+    words: &Words,
+) -> Result<Vec<Column>, Problem> {
     let mut columns = Vec::new();
     for (index, heading) in choose_columns(table, Some(chosen))? {
         columns.push(Column::of(heading, cases.iter().map(|case| case.row[index].clone()).collect()));
     }
     let mut add = |heading: &str, cell: &dyn Fn(&Case) -> String| {
-        columns.push(Column { heading: heading.to_owned(), cells: cases.iter().map(cell).collect(), is_numeric: true });
+        let cells = cases.iter().map(|case| words.number(&cell(case))).collect();
+        columns.push(Column { heading: words.text(heading).to_owned(), cells, is_numeric: true });
     };
-    add("Model", &|case| case.model.display());
-    add("Measured", &|case| case.measured.display());
+    add("comparison.model", &|case| case.model.display());
+    add("comparison.measured", &|case| case.measured.display());
     if tolerance > 0.0 {
-        add("Difference", &|case| case.difference.map(signed_percent).unwrap_or_default());
+        add("comparison.difference", &|case| case.difference.map(signed_percent).unwrap_or_default());
     }
-    add("Agrees", &|case| if case.agrees { "yes" } else { "no" }.to_owned());
+    add("comparison.agrees", &|case| {
+        words.text(if case.agrees { "comparison.yes" } else { "comparison.no" }).to_owned()
+    });
     Ok(columns)
 }
 

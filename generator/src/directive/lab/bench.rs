@@ -25,30 +25,33 @@ pub(super) struct Bench<'a> {
     pub fields: &'a str,
 }
 
-const TOOLS: &str = "<span class=\"lab-tools\"><button data-action=\"reset\">Reset</button>\
-    <button data-action=\"download\">Download</button><button data-action=\"share\">Share</button></span>";
-const RUN: &str =
-    "<div class=\"lab-run needs-script\"><button data-action=\"run\">Run</button><p role=\"status\"></p></div>";
-
 impl Bench<'_> {
     /// Writes the panel, with whatever `rest` writes at its foot.
     pub fn write(&self, renderer: &mut Renderer, rest: impl FnOnce(&mut Renderer)) {
         let (id, Self { attributes, chooser, fields, .. }) = (escape(self.id), self);
-        let out = &mut renderer.out;
+        let (words, out) = (&renderer.book.config.words, &mut renderer.out);
+        let button = |action: &str| {
+            format!("<button data-action=\"{action}\">{}</button>", words.html(&format!("lab.{action}")))
+        };
         write!(out, "<div class=\"lab-bench wide\" data-lab=\"{id}\" data-search=\"off\"{attributes}>");
         write!(out, "<div class=\"widget-panel\"><div class=\"lab-bar needs-script\">{chooser}");
-        out.push("<span class=\"segments\" role=\"radiogroup\" aria-label=\"Language\">");
+        write!(out, "<span class=\"segments\" role=\"radiogroup\" aria-label=\"{}\">", words.html("lab.language"));
         for language in Language::ALL.iter().filter(|&&it| self.sources.iter().any(|source| source.language == it)) {
             let checked = if *language == self.sources[0].language { " checked" } else { "" };
             let (extension, name) = (language.extension(), language.name());
             write!(out, "<label><input type=\"radio\" name=\"{id}\" value=\"{extension}\"{checked}>{name}</label>");
         }
-        write!(out, "</span>{TOOLS}</div>\n<div class=\"lab-editor\">");
+        let tools = ["reset", "download", "share"].map(button).concat();
+        write!(out, "</span><span class=\"lab-tools\">{tools}</span></div>\n<div class=\"lab-editor\">");
         for (index, Source { language, text, attributes }) in self.sources.iter().enumerate() {
             let focus = if index == 0 { " tabindex=\"0\"" } else { "" };
             write!(out, "<pre data-language=\"{}\"{attributes}{focus}>\n{}</pre>", language.extension(), escape(text));
         }
-        writeln!(out, "</div>{fields}{RUN}");
+        writeln!(
+            out,
+            "</div>{fields}<div class=\"lab-run needs-script\">{}<p role=\"status\"></p></div>",
+            button("run")
+        );
         rest(renderer);
         renderer.out.push("</div></div>\n");
         renderer.draft.needs.figures = true;

@@ -89,13 +89,20 @@ pub(in crate::directive) fn exercise(renderer: &mut Renderer, directive: &Direct
     let learn = renderer.title(&prose(&folder.manifest.learn));
     write!(renderer.out, "<div class=\"lab\" data-challenge=\"{}\"", escape(&id));
     let anchor = renderer.id(&id, Rank::Label);
-    writeln!(renderer.out, "><p class=\"lab-title\"><span>Exercise</span> {}</p>", escape(title));
+    let words = &renderer.book.config.words;
+    writeln!(
+        renderer.out,
+        "><p class=\"lab-title\"><span>{}</span> {}</p>",
+        words.html("exercise.title"),
+        escape(title)
+    );
     enclose(renderer, "<p class=\"lab-learn\">", &learn, "</p>\n");
     markdown(renderer, &folder.task);
     let goals: Vec<_> = folder.manifest.goal.iter().map(|goal| renderer.title(&prose(&goal.text))).collect();
     bench(renderer, &id, &assignment, &folder.pairs, &goals);
     for (index, hint) in folder.manifest.hints.iter().enumerate() {
-        writeln!(renderer.out, "<details class=\"answer\"><summary>Hint {}</summary>", index + 1);
+        let summary = words.html_with("exercise.hint", &[("number", &(index + 1).to_string())]);
+        writeln!(renderer.out, "<details class=\"answer\"><summary>{summary}</summary>");
         renderer.blocks(&prose(hint));
         renderer.out.push("</details>\n");
     }
@@ -121,13 +128,15 @@ fn bench(renderer: &mut Renderer, id: &str, assignment: &Assignment, pairs: &[Pa
     let attributes = &format!(" data-exercise=\"{}\"", escape(&assignment.to_text()));
     let words = |sizes: &Vec<_>| escape(&exercise.describe(sizes).unwrap_or_default());
     Bench { id, attributes, chooser: "", sources: &sources, fields: "" }.write(renderer, |renderer| {
-        renderer.out.push("<div class=\"lab-launches\" role=\"group\" aria-label=\"Launches\">");
+        let [launches, first_goal] =
+            ["exercise.launches", "exercise.first_goal"].map(|key| renderer.book.config.words.html(key));
+        write!(renderer.out, "<div class=\"lab-launches\" role=\"group\" aria-label=\"{launches}\">");
         for (index, sizes) in exercise.launches.iter().enumerate() {
             let (is_first, words, label) = (index == 0, words(sizes), label(sizes));
             write!(renderer.out, "<button aria-pressed=\"{is_first}\" data-words=\"{words}\">{label}</button>");
         }
         writeln!(renderer.out, "</div><p class=\"lab-launch\">{}</p>", words(&exercise.launches[0]));
-        renderer.out.push("<ul class=\"lab-goals\"><li><span>The right answer, with no faults</span></li>");
+        write!(renderer.out, "<ul class=\"lab-goals\"><li><span>{first_goal}</span></li>");
         goals.iter().for_each(|goal| enclose(renderer, "<li><span>", goal, "</span></li>"));
         renderer.out.push("</ul>");
     });
@@ -145,7 +154,8 @@ fn markdown(renderer: &mut Renderer, file: &File) {
 }
 
 fn solution(renderer: &mut Renderer, folder: &Folder) {
-    renderer.out.push("<details class=\"answer lab-solution\" data-search=\"off\"><summary>Solution</summary>\n");
+    let summary = renderer.book.config.words.html("exercise.solution");
+    writeln!(renderer.out, "<details class=\"answer lab-solution\" data-search=\"off\"><summary>{summary}</summary>");
     renderer.out.push("<div class=\"tabs\">\n");
     for Pair { language, solution, .. } in &folder.pairs {
         let label = language.name();

@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Location, Problem, listed, shown};
 use crate::directive::Directive;
 use crate::draft::{Label, Rank};
 use crate::html::{self, escape};
+use crate::language::Words;
 use crate::markdown::Renderer;
 use crate::sources::normalise;
 use crate::text::is_blank;
@@ -93,14 +94,15 @@ impl Example {
         })
     }
 
+    /// Each field's name, the key of its label, and its value.
     fn fields(&self) -> [(&'static str, &'static str, &str); 5] {
         let Form { kernel, grid, block, shared, arguments } = &self.form;
         [
-            ("grid", "Grid", grid),
-            ("block", "Block", block),
-            ("shared", "Shared bytes", shared),
-            ("kernel", "Kernel", kernel),
-            ("arguments", "Arguments", arguments),
+            ("grid", "playground.grid", grid),
+            ("block", "playground.block", block),
+            ("shared", "playground.shared", shared),
+            ("kernel", "playground.kernel", kernel),
+            ("arguments", "playground.arguments", arguments),
         ]
     }
 
@@ -190,34 +192,44 @@ fn read(renderer: &mut Renderer, directive: &Directive, path: &Path) -> Result<V
     Ok(vec![Example::read(renderer, path, entry).map_err(|error| error.near(at))?])
 }
 
-fn chooser(examples: &[Example]) -> String {
+fn chooser(examples: &[Example], words: &Words) -> String {
     let option = |it: &Example| format!("<option value=\"{}\">{}</option>", escape(&it.name), escape(&it.title));
     match examples {
         [_] => String::new(),
-        _ => format!("<select aria-label=\"Example\">{}</select>", examples.iter().map(option).collect::<String>()),
+        _ => format!(
+            "<select aria-label=\"{}\">{}</select>",
+            words.html("playground.example"),
+            examples.iter().map(option).collect::<String>()
+        ),
     }
 }
 
 /// The choice between a whole program and one of its kernels, which shows while the editor holds a `main`.
-fn modes(id: &str, example: &Example) -> String {
+fn modes(id: &str, example: &Example, words: &Words) -> String {
     let (language, file) = &example.files[0];
     let hidden = if has_main(*language, file) { "" } else { " hidden" };
-    let choice = |(value, label, is_chosen): (&str, &str, bool)| {
+    let choice = |(value, key, is_chosen): (&str, &str, bool)| {
+        let label = words.html(key);
         let checked = if is_chosen { " checked" } else { "" };
         format!("<label><input type=\"radio\" name=\"{}/run\" value=\"{value}\"{checked}>{label}</label>", escape(id))
     };
-    let choices = [("program", "Whole program", example.is_program), ("kernel", "One kernel", !example.is_program)];
-    let group = "<span class=\"segments\" role=\"radiogroup\" aria-label=\"What to run\">";
+    let choices = [
+        ("program", "playground.whole_program", example.is_program),
+        ("kernel", "playground.one_kernel", !example.is_program),
+    ];
+    let group =
+        format!("<span class=\"segments\" role=\"radiogroup\" aria-label=\"{}\">", words.html("playground.mode"));
     format!("<div class=\"lab-modes needs-script\"{hidden}>{group}{}</span></div>", choices.map(choice).concat())
 }
 
-fn fields(example: &Example) -> String {
+fn fields(example: &Example, words: &Words) -> String {
+    let automatic = format!(" placeholder=\"{}\"", words.html("playground.automatic"));
     let field = |(name, label, value): (&str, &str, &str)| {
         let plain = "autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\"";
-        let hint = if ["shared", "kernel"].contains(&name) { " placeholder=\"auto\"" } else { "" };
-        format!("<label>{label}<input name=\"{name}\" value=\"{}\" {plain}{hint}></label>", escape(value))
+        let hint = if ["shared", "kernel"].contains(&name) { automatic.as_str() } else { "" };
+        format!("<label>{}<input name=\"{name}\" value=\"{}\" {plain}{hint}></label>", words.html(label), escape(value))
     };
-    let fit = "<button class=\"needs-script\" data-action=\"fit\">Fit to the kernel</button>";
+    let fit = format!("<button class=\"needs-script\" data-action=\"fit\">{}</button>", words.html("playground.fit"));
     let hidden = if example.is_program { " hidden" } else { "" };
     format!("<div class=\"lab-fields\"{hidden}>{}{fit}</div>", example.fields().map(field).concat())
 }
@@ -237,10 +249,12 @@ pub(in crate::directive) fn playground(renderer: &mut Renderer, directive: &Dire
     let anchor = renderer.id(&id, Rank::Label);
     renderer.out.push(">");
     let sources: Vec<_> = examples.iter().flat_map(Example::sources).collect();
-    let (chooser, fields) = (&chooser(&examples), &(modes(&id, &examples[0]) + &fields(&examples[0])));
+    let words = &renderer.book.config.words;
+    let (chooser, fields) =
+        (&chooser(&examples, words), &(modes(&id, &examples[0], words) + &fields(&examples[0], words)));
     Bench { id: &id, attributes: "", chooser, sources: &sources, fields }.write(renderer, |_| {});
     renderer.out.push("</div>\n");
-    let title = "the playground".to_owned();
+    let title = words.text("playground.title").to_owned();
     renderer.draft.labels.push(Label { name, title, number: None, anchor, at, widget: None, is_broken: false });
     Ok(())
 }

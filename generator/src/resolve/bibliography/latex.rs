@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::symbols;
 use crate::diagnostic::Diagnostic;
 use crate::html::{escape, push_escaped, tidy_url};
+use crate::language::Words;
 use crate::limits::NESTING;
 use crate::maths;
 use crate::page::Needs;
@@ -24,14 +25,20 @@ const LIGATURES: [(&str, &str); 9] = [
 ];
 
 /// Sets fields, and gathers what their pages need and what is wrong with them.
-#[derive(Default)]
 pub(super) struct Typesetter {
     pub needs: Needs,
     pub warnings: Vec<Diagnostic>,
     depth: usize,
+    /// The marks around `\enquote`, as HTML.
+    quotes: [String; 2],
 }
 
 impl Typesetter {
+    pub fn new(words: &Words) -> Self {
+        let quotes = ["quotes.open", "quotes.close"].map(|key| words.html(key));
+        Self { needs: Needs::default(), warnings: Vec::new(), depth: 0, quotes }
+    }
+
     pub fn html(&mut self, latex: &str) -> String {
         let latex = latex.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
         self.set(&without_scholars_braces(&latex)).trim().nfc().collect()
@@ -87,7 +94,10 @@ impl Typesetter {
             "path" | "nolinkurl" => escape(&address(argument(rest))),
             "doi" => link(&doi_address(argument(rest)), None),
             "href" => link(argument(rest), Some(self.set(argument(rest)))),
-            "enquote" | "mkbibquote" => format!("“{}”", self.set(argument(rest))),
+            "enquote" | "mkbibquote" => {
+                let quoted = self.set(argument(rest));
+                format!("{}{quoted}{}", self.quotes[0], self.quotes[1])
+            }
             "ensuremath" => self.maths(argument(rest)),
             "(" => {
                 let tex;
@@ -264,7 +274,7 @@ mod tests {
             (r"(see http://x.org/{~}a).", r#"(see <a href="http://x.org/~a">x.org/~a</a>)."#),
             (r"\href{javascript:x}{<here>}", "&lt;here&gt;"),
         ] {
-            let mut typesetter = Typesetter::default();
+            let mut typesetter = Typesetter::new(&Words::default());
             assert_eq!(typesetter.html(latex), html);
             assert!(typesetter.warnings.is_empty() && !typesetter.needs.maths, "{latex}");
         }
@@ -273,7 +283,7 @@ mod tests {
     #[test]
     fn maths_is_set_in_each_of_its_spellings() {
         for latex in [r"$\alpha$", r"{\(\alpha\)}", r"\ensuremath{\alpha}", r"{\textalpha}", r"$$\alpha $$"] {
-            let mut typesetter = Typesetter::default();
+            let mut typesetter = Typesetter::new(&Words::default());
             let html = typesetter.html(latex);
             assert!(html.starts_with("<math") && html.contains('α') && typesetter.needs.maths, "{html}");
         }
@@ -281,7 +291,7 @@ mod tests {
 
     #[test]
     fn what_cannot_be_set_is_reported_and_keeps_its_words() {
-        let mut typesetter = Typesetter::default();
+        let mut typesetter = Typesetter::new(&Words::default());
         assert_eq!(typesetter.html(r"\proglang{R} in {\apj}, $\nosuch$"), r"R in apj, $\nosuch$");
         assert_eq!(typesetter.warnings.len(), 3);
     }

@@ -12,6 +12,7 @@ use self::bibtex::{Database, Entry};
 pub(super) use self::work::Work;
 use crate::book::Book;
 use crate::diagnostic::{Diagnostic, Location, Problem, Severity};
+use crate::language::Words;
 use crate::limits::{BIBTEX_DEPTH, DIAGNOSTICS};
 use crate::page::Needs;
 use crate::sources::{Sources, normalise};
@@ -39,7 +40,7 @@ impl Bibliography {
             }
         };
         let mut problems = Vec::new();
-        let mut works = read(&Database::parse(&text), cited, &mut problems);
+        let mut works = read(&Database::parse(&text), cited, &book.config.words, &mut problems);
         add_letters(works.values_mut().flatten().collect());
         problems.sort_by_key(|problem| (!problem.diagnostic.is_error(), problem.at));
         let locate = |Problem { at, diagnostic }| diagnostic.at(Location::new(&path, &text, at));
@@ -60,7 +61,12 @@ impl Bibliography {
     }
 }
 
-fn read(database: &Database, cited: &HashSet<&str>, problems: &mut Vec<Problem>) -> BTreeMap<String, Option<Work>> {
+fn read(
+    database: &Database,
+    cited: &HashSet<&str>,
+    words: &Words,
+    problems: &mut Vec<Problem>,
+) -> BTreeMap<String, Option<Work>> {
     // A `crossref` is found in any letter case.
     let parents = database.entries.iter().rev().map(|entry| (entry.key.to_lowercase(), entry)).collect();
     let (mut works, mut firsts) = (BTreeMap::new(), HashMap::new());
@@ -73,7 +79,7 @@ fn read(database: &Database, cited: &HashSet<&str>, problems: &mut Vec<Problem>)
             problems.push(fault);
         } else if is_wanted {
             let lineage = lineage(database, entry, &parents, problems);
-            work = Some(Work::new(database, &lineage, problems));
+            work = Some(Work::new(database, &lineage, words, problems));
         } else if cited.contains(entry.key) && !first.is_like(entry) {
             let twice = Diagnostic::warning(format!("another work has the key `{}`, and is the one cited", entry.key));
             problems.push(twice.hint("give this one a key of its own").near(entry.at));

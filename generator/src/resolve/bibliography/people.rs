@@ -1,6 +1,7 @@
 //! BibTeX's lists of names.
 
 use super::latex::Typesetter;
+use crate::language::Words;
 
 /// More authors than this are cut short in a reference.
 const MOST_SHOWN: usize = 8;
@@ -77,27 +78,29 @@ impl People {
     }
 
     /// As a reference lists them: "Ann Müller and Bo Li".
-    pub fn in_full(&self) -> Option<String> {
+    pub fn in_full(&self, words: &Words) -> Option<String> {
         let shown = if self.people.len() > MOST_SHOWN { 3 } else { MOST_SHOWN };
-        self.listed(shown, Person::in_full)
+        self.listed(words, shown, Person::in_full)
     }
 
     /// As the text names them: "Müller and Li", or "Müller et al.".
-    pub fn in_short(&self) -> Option<String> {
-        self.listed(if self.people.len() > 2 || self.has_others { 1 } else { 2 }, |person| person.family.clone())
+    pub fn in_short(&self, words: &Words) -> Option<String> {
+        self.listed(words, if self.people.len() > 2 || self.has_others { 1 } else { 2 }, |person| person.family.clone())
     }
 
     /// The form in which lists of people are sorted.
-    pub fn by_family(&self) -> Option<String> {
-        self.listed(MOST_SHOWN, |person| format!("{}\t{}", person.family, person.given))
+    pub fn by_family(&self, words: &Words) -> Option<String> {
+        self.listed(words, MOST_SHOWN, |person| format!("{}\t{}", person.family, person.given))
     }
 
-    fn listed(&self, shown: usize, name: impl Fn(&Person) -> String) -> Option<String> {
+    fn listed(&self, words: &Words, shown: usize, name: impl Fn(&Person) -> String) -> Option<String> {
         let names: Vec<String> = self.people.iter().take(shown).map(name).collect();
         Some(match names.split_last()? {
-            _ if self.has_others || self.people.len() > shown => format!("{} et al.", names.join(", ")),
+            _ if self.has_others || self.people.len() > shown => {
+                words.html_with("bibliography.et_al", &[("names", &names.join(", "))])
+            }
             (last, []) => last.clone(),
-            (last, others) => format!("{} and {last}", others.join(", ")),
+            (last, others) => words.html_with("bibliography.and", &[("others", &others.join(", ")), ("last", last)]),
         })
     }
 }

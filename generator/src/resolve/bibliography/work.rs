@@ -8,16 +8,16 @@ use super::latex::{self, Typesetter};
 use super::people::People;
 use crate::diagnostic::Problem;
 use crate::html::{self, escape};
+use crate::language::Words;
 use crate::page::Needs;
-
-/// Stands for the year of a work that has none.
-const NO_DATE: &str = "n.d.";
 
 /// A work that the book cites. Its parts are HTML.
 pub(crate) struct Work {
     /// Who the text calls it by: "Müller and Li", or else its title.
     pub name: String,
     year: Option<String>,
+    /// Stands for the year of a work that has none.
+    no_date: String,
     /// Tells apart the works of one name and year: `a`, `b`…
     pub(super) letter: String,
     /// Where it stands in a list by author.
@@ -73,36 +73,43 @@ impl Fields<'_> {
     }
 
     /// What holds the work, who published it and where, in the order of a reference. `editors` are the holder's.
-    fn details(&mut self, editors: Option<String>) -> Vec<String> {
+    fn details(&mut self, editors: Option<String>, words: &Words) -> Vec<String> {
+        let numbered = |key: &str, number: String| words.html_with(key, &[("number", &number)]);
         let kind = self.lineage[0].kind.as_str();
         let journal = self.text(&["journal", "journaltitle"]);
         let book = self.text(&["booktitle"]).or_else(|| self.text_of(&self.lineage[1..], &["title"]));
         let is_periodical = journal.is_some() || kind == "article";
         let holder = match (journal.or(book), editors) {
-            (Some(holder), Some(editors)) => Some(format!("In {editors}, {holder}")),
+            (Some(holder), Some(editors)) => {
+                Some(words.html_with("bibliography.within", &[("editors", &editors), ("title", &holder)]))
+            }
             (holder, editors) => holder.or(editors),
         };
         let form = self.text(&["type"]).filter(|_| kind.ends_with("thesis") || kind.ends_with("report"));
         let form = match form.as_deref().unwrap_or(kind) {
-            "phdthesis" | "phd" => Some("PhD thesis".to_owned()),
-            "mastersthesis" | "mathesis" => Some("Master’s thesis".to_owned()),
-            "techreport" => Some("Technical report".to_owned()),
+            "phdthesis" | "phd" => Some(words.html("bibliography.phd_thesis")),
+            "mastersthesis" | "mathesis" => Some(words.html("bibliography.masters_thesis")),
+            "techreport" => Some(words.html("bibliography.report")),
             _ => form,
         };
         let volume = match (self.text(&["volume"]), self.text(&["number", "issue"])) {
             (Some(volume), Some(number)) => Some(format!("{volume}({number})")),
-            (Some(volume), None) => Some(if is_periodical { volume } else { format!("vol. {volume}") }),
-            (None, number) => number.map(|number| format!("no. {number}")),
+            (Some(volume), None) => Some(if is_periodical { volume } else { numbered("bibliography.volume", volume) }),
+            (None, number) => number.map(|number| numbered("bibliography.issue", number)),
         };
         let pages = self.text_of(&self.lineage[..1], &["pages"]).map(|pages| {
             let pages =
                 if pages.contains('<') { pages } else { pages.replace(['-', '—'], "–").replace(" – ", "–") };
-            if pages.contains(['–', ',']) { format!("pp. {pages}") } else { format!("p. {pages}") }
+            if pages.contains(['–', ',']) {
+                numbered("bibliography.pages", pages)
+            } else {
+                numbered("bibliography.page", pages)
+            }
         });
         let edition = self.text(&["edition"]).map(|edition| match edition.to_lowercase() {
-            _ if edition.parse::<u32>().is_ok() => format!("edition {edition}"),
-            words if words.contains(' ') || words.contains("edition") => edition,
-            _ => format!("{edition} edition"),
+            _ if edition.parse::<u32>().is_ok() => numbered("bibliography.edition", edition),
+            own if own.contains(' ') || own.contains("edition") => edition,
+            _ => words.html_with("bibliography.named_edition", &[("name", &edition)]),
         });
         let details = [
             holder,
@@ -110,11 +117,11 @@ impl Fields<'_> {
             form,
             self.text(&["series"]),
             volume,
-            self.text(&["volumes"]).map(|count| format!("{count} vols.")),
-            self.text(&["chapter"]).map(|chapter| format!("chapter {chapter}")),
+            self.text(&["volumes"]).map(|count| numbered("bibliography.volumes", count)),
+            self.text(&["chapter"]).map(|chapter| numbered("bibliography.chapter", chapter)),
             pages,
             edition,
-            self.text(&["version"]).map(|version| format!("version {version}")),
+            self.text(&["version"]).map(|version| numbered("bibliography.version", version)),
             self.text(&["publisher", "institution", "school", "organization"]),
             self.text(&["address", "location"]).filter(|_| !is_periodical),
         ];
@@ -140,14 +147,12 @@ impl Fields<'_> {
 
 impl Work {
     /// Sets the first entry of `lineage`, which inherits from the others.
-    pub(super) fn new(database: &Database, lineage: &[&Entry], problems: &mut Vec<Problem>) -> Self {
-        let mut fields = Fields { database, lineage, typesetter: Typesetter::default(), problems };
+    pub(super) fn new(database: &Database, lineage: &[&Entry], words: &Words, problems: &mut Vec<Problem>) -> Self {
+        let mut fields = Fields { database, lineage, typesetter: Typesetter::new(words), problems };
         let (authors, editors) = (fields.people("author"), fields.people("editor"));
-        let edited = editors.in_full().map(|names| match editors.is_several() {
-            true => format!("{names} (eds.)"),
-            false => format!("{names} (ed.)"),
-        });
-        let (people, edited) = match authors.in_full() {
+        let role = if editors.is_several() { "bibliography.editors" } else { "bibliography.editor" };
+        let edited = editors.in_full(words).map(|names| words.html_with(role, &[("names", &names)]));
+        let (people, edited) = match authors.in_full(words) {
             Some(authors) => (Some(authors), edited),
             None => (edited, None),
         };
@@ -158,20 +163,32 @@ impl Work {
         });
         let key = escape(lineage[0].key);
         let plain_title = title.as_deref().map(|title| format!("<cite>{}</cite>", escape(&html::plain(title))));
-        let name = authors.in_short().or(editors.in_short()).or(plain_title).unwrap_or(key);
+        let name = authors.in_short(words).or(editors.in_short(words)).or(plain_title).unwrap_or(key);
         let sortable = |html: &str| -> String {
             html::plain(html).nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
         };
-        let sorted_by = authors.by_family().or(editors.by_family()).unwrap_or(name.clone());
+        let sorted_by = authors.by_family(words).or(editors.by_family(words)).unwrap_or(name.clone());
         let order = (sortable(&sorted_by), year.clone(), sortable(title.as_deref().unwrap_or_default()));
-        let (details, note, link) = (fields.details(edited), fields.text(&["note"]), fields.link());
+        let (details, note, link) = (fields.details(edited, words), fields.text(&["note"]), fields.link());
         let link = link.filter(|link| !details.iter().chain(&note).any(|said| said.contains(link)));
         let needs = fields.typesetter.needs;
-        Self { name, year, letter: String::new(), order, needs, people, title, details, note, link }
+        Self {
+            name,
+            year,
+            no_date: words.html("bibliography.no_date"),
+            letter: String::new(),
+            order,
+            needs,
+            people,
+            title,
+            details,
+            note,
+            link,
+        }
     }
 
     pub fn year(&self) -> &str {
-        self.year.as_deref().unwrap_or(NO_DATE)
+        self.year.as_deref().unwrap_or(&self.no_date)
     }
 
     /// The year as the text cites it, such as `2020b`.
