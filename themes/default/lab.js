@@ -16,7 +16,7 @@
   function start() {
     loading ??= fetchEditor().catch(() => {
       loading = undefined;
-      for (const status of select(".lab-run p")) status.textContent = "The lab did not load. Press Run to try again.";
+      for (const status of select(".lab-run p")) status.textContent = phrase("lab.not_loaded");
     });
     return loading;
   }

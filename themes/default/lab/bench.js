@@ -16,8 +16,8 @@ class Bench {
     });
     this.inspector = new Inspector(this.runner);
     this.margin = new Margin((line) => this.inspect(line).then(() => this.inspector.root.scrollIntoView({ block: "nearest" })));
-    const title = root.parentElement?.querySelector(".lab-title")?.lastChild?.textContent?.trim() ?? "the playground";
-    this.editor = new Editor(part(root, ".lab-editor"), `Your kernel for ${title}`, this.margin.root);
+    const title = root.parentElement?.querySelector(".lab-title")?.lastChild?.textContent?.trim() ?? phrase("playground.title");
+    this.editor = new Editor(part(root, ".lab-editor"), phrase("lab.editor", { title }), this.margin.root);
     this.results = new Results(part(root, ".widget-panel"), this.inspector.root, this.programView, (line, column) => this.editor.goTo(line, column));
     this.runButton = part(root, "[data-action=run]");
     /** A question or a passing remark, and below it what stays while shared code is open. */
@@ -107,17 +107,17 @@ class Bench {
     this.editor.unmark();
     this.margin.follow(this.editor.text);
     this.desk.mode.follow(this.editor.text, this.editor.language);
-    if (this.trials.length || this.program) this.results.say("Changed since the last run.");
+    if (this.trials.length || this.program) this.results.say(phrase("lab.changed"));
     if (this.isShared) return;
     this.isSaving = true;
-    if (!this.desk.save(this.editor.text)) this.tell("This browser is not keeping your code. Download it before you leave.");
+    if (!this.desk.save(this.editor.text)) this.tell(phrase("lab.not_kept"));
     this.isSaving = false;
   }
 
   /** @param {string} words @param {Node[]} more */
   tell(words, ...more) {
     if (this.notice.firstChild?.textContent === words && !more.length) return;
-    const close = warpbook.button(more.some((node) => node instanceof HTMLButtonElement) ? "Cancel" : "Close", () => {
+    const close = warpbook.button(more.some((node) => node instanceof HTMLButtonElement) ? phrase("lab.cancel") : phrase("lab.close"), () => {
       this.notice.replaceChildren();
       part(this.root, "[data-action=reset]").focus({ preventScroll: true });
     });
@@ -133,15 +133,15 @@ class Bench {
   async run() {
     const { mode } = this.desk;
     this.runner.stop();
-    if (this.isRunning) return this.results.say("Stopped.");
+    if (this.isRunning) return this.results.say(phrase("lab.stopped"));
     // Until the lab's code has loaded, the mode is a guess. The runner reports a failure to load.
     if (mode.hasMain && !labCode.isReady()) await labCode.start().catch(() => {});
     if (this.isRunning) return;
     mode.settle();
-    [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [true, "Stop", "true"];
-    this.results.say("Running…");
+    [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [true, phrase("lab.stop"), "true"];
+    this.results.say(phrase("lab.running"));
     await (mode.isProgram ? this.runProgram() : this.runLaunches());
-    [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [false, "Run", "false"];
+    [this.isRunning, this.runButton.textContent, this.root.ariaBusy] = [false, phrase("lab.run"), "false"];
   }
 
   async runProgram() {
@@ -246,8 +246,8 @@ class Bench {
 
   reset() {
     const { starter, changes } = this.desk;
-    if (this.editor.text === starter.source && !changes) return this.tell("This is already the code that you started with.");
-    this.tell("Go back to the code that you started with? Undo will bring yours back.", warpbook.button("Start again", () => this.overwrite(starter)));
+    if (this.editor.text === starter.source && !changes) return this.tell(phrase("lab.unchanged"));
+    this.tell(phrase("lab.confirm_reset"), warpbook.button(phrase("lab.start_again"), () => this.overwrite(starter)));
   }
 
   download() {
@@ -260,9 +260,9 @@ class Bench {
   async share() {
     const { language, example } = this.desk.starter;
     const link = await linkTo(this.desk.id, { source: this.editor.text, language, example, fields: this.desk.fields });
-    const field = make("input", { readonly: "", value: link, "aria-label": "A link to your code" });
+    const field = make("input", { readonly: "", value: link, "aria-label": phrase("lab.link") });
     const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-    this.tell(isCopied ? "Copied. The link itself holds your code." : "Copy this link. It holds your code.", field);
+    this.tell(isCopied ? phrase("lab.link_copied") : phrase("lab.copy_link"), field);
     if (!isCopied) field.select();
   }
 
@@ -274,14 +274,14 @@ class Bench {
     const choices = this.desk.starters.filter((starter) => starter.language === linked?.language);
     const starter = choices.find(({ example }) => example === linked?.example) ?? choices[0];
     this.root.scrollIntoView({ behavior: "instant" });
-    if (!linked || !starter) return this.tell("The code in this link is damaged, or is for another edition. Your own is untouched.");
+    if (!linked || !starter) return this.tell(phrase("lab.link_damaged"));
     this.isShared = true;
     this.editor.release();
     this.open(starter, linked);
     const { button } = warpbook;
-    const keep = this.desk.saved(starter).source === starter.source ? "Keep it" : "Replace mine with it";
-    const words = make("p", {}, "This code came in a link. It is not saved, and runs only if you press Run.");
-    this.banner.replaceChildren(words, button(keep, () => this.keepLink()), button("Back to mine", () => this.leaveLink()));
+    const keep = this.desk.saved(starter).source === starter.source ? phrase("lab.keep") : phrase("lab.replace");
+    const words = make("p", {}, phrase("lab.linked"));
+    this.banner.replaceChildren(words, button(keep, () => this.keepLink()), button(phrase("lab.back"), () => this.leaveLink()));
   }
 
   leaveLink(starter = this.desk.wanted()) {

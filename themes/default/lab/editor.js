@@ -23,7 +23,7 @@ class Editor {
     /** Each line's HTML, as it is shown. @type {string[]} */
     this.shown = [];
     const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off", wrap: "off" };
-    const help = "Control and Enter runs it. Escape and then Tab leaves the editor.";
+    const help = phrase("lab.editor_help");
     this.area = make("textarea", { "aria-label": label, "aria-description": help, ...plain });
     this.numbers = make("div", { class: "lab-numbers", "aria-hidden": "true" });
     this.lines = make("div", { class: "lab-lines", "aria-hidden": "true" });
@@ -141,7 +141,7 @@ class Editor {
   keys() {
     const { button } = warpbook;
     const signs = PHONE_KEYS.map((sign) => button(sign, () => this.typing.replace(sign)));
-    const keys = [button("Tab", () => this.typing.tab(false)), ...signs, button("Undo", () => document.execCommand("undo"))];
+    const keys = [button("Tab", () => this.typing.tab(false)), ...signs, button(phrase("lab.undo"), () => document.execCommand("undo"))];
     const row = make("div", { class: "lab-keys" }, ...keys);
     // The keyboard stays up as long as the text area keeps the focus.
     row.addEventListener("mousedown", (event) => event.preventDefault());

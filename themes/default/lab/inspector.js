@@ -21,7 +21,7 @@ class Inspector {
     this.block = make("input", { inputmode: "numeric" });
     this.warp = make("input", { inputmode: "numeric" });
     this.access = make("select", {});
-    const labelled = Object.entries({ Block: this.block, Warp: this.warp, Access: this.access });
+    const labelled = Object.entries({ [phrase("lab.block")]: this.block, [phrase("lab.warp")]: this.warp, [phrase("lab.access")]: this.access });
     this.stage = make("div", { class: "lab-stage" });
     this.sentence = make("p", { class: "lab-sentence", "aria-live": "polite" });
     this.tip = make("p", { class: "lab-tip", "aria-hidden": "true" });
@@ -59,7 +59,7 @@ class Inspector {
    * @param {Job} job @param {Measured} run @param {CountedLine} line */
   async show(job, run, line) {
     const code = make("code", {}, job[0].split("\n")[line.line - 1]?.trim() ?? "");
-    this.root.replaceChildren(make("p", { class: "lab-heading" }, make("b", {}, `Line ${line.line}`), code), counterList(line));
+    this.root.replaceChildren(make("p", { class: "lab-heading" }, make("b", {}, phrase("lab.line", { line: line.line })), code), counterList(line));
     this.root.hidden = false;
     this.subject = line.worst ? { job, line: line.line } : undefined;
     if (!line.worst) return;
@@ -76,7 +76,7 @@ class Inspector {
     const [block, warp] = [this.block, this.warp].map((field) => Math.max(0, Math.min(+field.max, Math.floor(readNumber(field.value)[0]))));
     if (Number.isNaN(block + warp)) {
       this.view.ariaBusy = "false";
-      return this.sentence.replaceChildren("The block and the warp must be numbers, such as 0 or 12.");
+      return this.sentence.replaceChildren(phrase("lab.not_numbers"));
     }
     [this.block.value, this.warp.value] = [`${block}`, `${warp}`];
     this.wasNarrow = this.isNarrow;

@@ -61,7 +61,7 @@ function bufferPicture(buffer, room) {
   const first = `\`${name}\` starts ${found.slice(0, 6).map(spelt).join(", ")}${found.length > 6 ? ", …" : ""}`;
   const resting = complaint ?? first;
   const size = { viewBox: `0 0 ${columns} ${rows}`, width: `${columns * cell}`, height: `${rows * cell}` };
-  const svg = shape("svg", { ...size, role: "img", "aria-label": `A map of ${name}` });
+  const svg = shape("svg", { ...size, role: "img", "aria-label": phrase("lab.map", { name }) });
   svg.append(...cellPaths(classesOf(buffer), columns));
   if (cell >= 6) {
     const across = Array.from({ length: rows }, (_, row) => `M0 ${row}h${columns}`);

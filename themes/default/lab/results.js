@@ -3,9 +3,7 @@
 /* global make, part, prose, grouped, capitalised, bufferPicture, counterList, verdictOnProgram */
 /* exported Results */
 
-const CAVEAT =
-  "Press the numbers beside a line to watch one warp there. Counts are for the code as written, as `nvcc -G` runs it: " +
-  "an optimiser may merge or drop loads. The long names are Nsight Compute’s.";
+const CAVEAT = phrase("lab.caveat");
 
 const PROGRAM_CAVEAT =
   "Press the numbers beside a line for its counters in this launch. To watch one warp there, choose “One kernel”. " +
@@ -20,13 +18,13 @@ const stateOf = (run) => (run.error || !run.right ? "wrong" : run.passed === fal
 /** The verdict on all the launches, and its tone. @param {Run[]} runs @returns {[words: string, state: string]} */
 function verdictOn(runs) {
   const wrong = runs.filter((run) => !run.right);
-  const where = runs.length === 1 ? "" : wrong.length === runs.length ? " on every launch" : ` on ${wrong.length} of ${runs.length} launches`;
-  if (runs.some((run) => run.error)) return ["The kernel could not be run.", "wrong"];
-  if (wrong.length) return [`${wrong.every((run) => run.faults.length) ? "The kernel faults" : "The answer is wrong"}${where}.`, "wrong"];
-  if (!runs[0].goals) return ["It ran with no faults.", "met"];
+  const where = runs.length === 1 ? "" : wrong.length === runs.length ? phrase("verdict.everywhere") : phrase("verdict.somewhere", { some: wrong.length, all: runs.length });
+  if (runs.some((run) => run.error)) return [phrase("verdict.not_run"), "wrong"];
+  if (wrong.length) return [wrong.every((run) => run.faults.length) ? phrase("verdict.faults", { where }) : phrase("verdict.wrong", { where }), "wrong"];
+  if (!runs[0].goals) return [phrase("verdict.ran"), "met"];
   const missed = runs[0].goals.filter((_, goal) => runs.some((run) => run.goals?.[goal]?.met === false)).length;
-  if (missed) return [`The answer is right. ${missed === 1 ? "One goal" : `${missed} goals`} to go.`, "short"];
-  return [`Solved: right on every launch${runs[0].goals.length ? ", with every goal met" : ""}.`, "met"];
+  if (missed) return [phrase("verdict.short", { count: missed }), "short"];
+  return [runs[0].goals.length ? phrase("verdict.solved_with_goals") : phrase("verdict.solved"), "met"];
 }
 
 class Results {
@@ -100,7 +98,7 @@ class Results {
     this.totals.hidden = this.caveat.hidden = !launch;
     if (!launch) return;
     const shared = launch.shared ? [`${grouped(launch.shared)} bytes of shared memory a block`] : [];
-    this.totals.replaceChildren(make("summary", {}, "The whole launch"), counterList(launch.totals, ...shared));
+    this.totals.replaceChildren(make("summary", {}, phrase("lab.totals")), counterList(launch.totals, ...shared));
     this.caveat.replaceChildren(...prose(caveat));
   }
 
@@ -109,7 +107,7 @@ class Results {
     this.problems.replaceChildren();
     this.output.replaceChildren();
     if (!run) return;
-    if (run.error) return this.problem("lab-problem", "Error", run.error);
+    if (run.error) return this.problem("lab-problem", phrase("lab.error"), run.error);
     for (const fault of run.faults) this.problem("lab-problem", FAULT_TITLES[fault.kind] ?? capitalised(fault.kind.replaceAll("-", " ")), fault);
     for (const warning of run.warnings) this.problem("lab-warning", "Warning", warning);
     for (const note of run.notes ?? []) this.problem("lab-note", "Note", note);
@@ -117,10 +115,10 @@ class Results {
 
   /** A goal counts for nothing while the answer is wrong. @param {Run} [run] */
   showGoals(run) {
-    const answer = run && { state: run.right ? "met" : "wrong", words: run.right ? "" : run.faults.length ? "it faults" : "it is wrong" };
+    const answer = run && { state: run.right ? "met" : "wrong", words: run.right ? "" : run.faults.length ? phrase("verdict.it_faults") : phrase("verdict.it_is_wrong") };
     const goals = (run?.goals ?? []).map((goal) => {
-      if (!goal) return { state: "idle", words: "not judged on this launch" };
-      const words = goal.found && `${goal.found} (goal: ${goal.wanted})`;
+      if (!goal) return { state: "idle", words: phrase("verdict.not_judged") };
+      const words = goal.found && phrase("verdict.score", { found: goal.found, wanted: goal.wanted });
       return { state: run?.right ? (goal.met ? "met" : "short") : "", words: run?.faults.length ? "" : words };
     });
     this.goals.forEach((row, index) => {
@@ -132,7 +130,7 @@ class Results {
 
   /** @param {string} kind @param {string} title @param {LabError & {lines?: number[]}} finding */
   problem(kind, title, { message, hint, line, column, lines = line ? [line] : [] }) {
-    const links = [...new Set(lines)].map((line) => warpbook.button(`Line ${line}`, () => this.goTo(line, column)));
+    const links = [...new Set(lines)].map((line) => warpbook.button(phrase("lab.line", { line }), () => this.goTo(line, column)));
     const heading = make("p", { class: "lab-heading" }, make("b", {}, title), ...links);
     const advice = hint ? [make("p", { class: "lab-hint" }, ...prose(capitalised(hint)))] : [];
     this.problems.append(make("div", { class: `lab-finding ${kind}` }, heading, make("p", {}, ...prose(capitalised(message))), ...advice));
