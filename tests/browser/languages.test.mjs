@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildSite, visit, writeBook } from "./harness.mjs";
 
-const plot = (name, options) => `~~~{plot}\n:name: ${name}\n:x: 横; 0..1\n:y: 縦\n${options}\n\n図\n~~~\n\n`;
+const plot = (name, options) => `~~~{plot}\n:name: ${name}\n:x: 横; 0..1\n:y: 1.000 本\n${options}\n\n図\n~~~\n\n`;
 const CHAPTER =
   "# 章\n\n" +
-  plot("gain", ":sliders: k: 倍率; 0..5000; 1234.5; step=0.125\n:readouts: r: 結果; 2 * k\n:goal: r > 9000\n:solution: k=4600") +
+  plot("gain", ":sliders: k: 倍率; 0..5000; 1234.5; step=0.125\n:curves: 線: k * x\n:readouts: r: 結果; 2 * k\n:goal: r > 9000\n:solution: k=4600") +
   '{value}`gain.k` {value}`percent(gain.k / 10000)` {value}`gain.k > 0 ? "12.4.1" : ""`\n\n' +
   plot("guess", ":sliders: k: 倍率; 1..9; 1\n:readouts: r: 結果; 1125 * k\n:predict: r") +
   "```text\n文\n```\n\n```{course}\n```\n";
@@ -38,6 +38,11 @@ for (const { language, start, typed, right, wrong } of [
     const page = await visit(t, await build(language), "http", "page.html");
     const values = () => page.locator(".value").evaluateAll((all) => all.map((value) => value.textContent));
     assert.deepEqual(await values(), [...start, "12.4.1"]);
+    async function checkAxes() {
+      const texts = await page.locator("#gain .drawing.wide text").allTextContents();
+      assert.ok(texts.includes("0,2") && !texts.includes("0.2") && texts.includes("1.000 本"), texts.join("|"));
+    }
+    await checkAxes();
     for (const [text, shown] of Object.entries(typed)) {
       const [before] = await values();
       await type(page, "#gain .control-number", text);
@@ -45,6 +50,7 @@ for (const { language, start, typed, right, wrong } of [
       assert.deepEqual(await values(), [...shown, "12.4.1"], text);
       assert.equal(await page.locator("#gain .control-number").inputValue(), shown[0]);
     }
+    await checkAxes();
     for (const text of [...right, ...wrong]) {
       await type(page, "#guess .widget-guess", text);
       assert.equal(await page.locator("#guess .widget-verdict.right").count(), Number(right.includes(text)), text);

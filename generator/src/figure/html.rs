@@ -17,7 +17,8 @@ impl Placed {
             html += &self.state(id, &params);
         }
         html += r#"><div class="widget-panel">"#;
-        let [wide, narrow] = [&self.wide, &self.narrow].map(|figure| without_tips(&figure.svg()));
+        let [wide, narrow] =
+            [&self.wide, &self.narrow].map(|figure| self.with_local_numbers(without_tips(&figure.svg()), words));
         html += &format!(r#"<div class="widget-stage">{wide}{narrow}</div>"#);
         html += &self.readouts(&readouts, words);
         if self.is_live() {
@@ -35,6 +36,21 @@ impl Placed {
         html += &format!(r#"</div><figcaption><span class="label">{}</span> {caption_html}"#, escape(label));
         html += &self.challenge.as_ref().map(|challenge| help(challenge, words)).unwrap_or_default();
         html + "</figcaption></figure>"
+    }
+
+    /// A drawing with its amounts, such as those on its axes, in the book's form. The author's labels stay as written.
+    fn with_local_numbers(&self, svg: String, words: &Words) -> String {
+        if words.has_english_numbers() {
+            return svg;
+        }
+        let is_authors = |text: &str| {
+            text.contains(char::is_alphabetic) && self.settings.iter().any(|setting| setting.1.contains(text))
+        };
+        let local = |piece: &str| {
+            let (text, tag) = piece.split_at(piece.find('<').unwrap_or(0));
+            if is_authors(text) { piece.to_owned() } else { words.number(text) + tag }
+        };
+        svg.split_inclusive('>').map(local).collect()
     }
 
     /// The attributes from which the script takes the figure up.

@@ -1,7 +1,7 @@
 //! Writes the book's words into a theme's scripts and stylesheets, so that a page loads only those that it uses.
 //!
 //! `phrase("quiz.question")` becomes a string. In a script, `phrase("search.nothing", { query })` becomes a template
-//! literal, with each placeholder's expression in its place.
+//! literal, with each placeholder's expression in its place. In a stylesheet it becomes a list, as `content` takes.
 
 use super::{Phrase, Words, pieces};
 
@@ -59,7 +59,19 @@ fn string(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// None if a placeholder is given no value.
+/// A phrase as the value of `content`. None if a placeholder is given no value.
+fn content(phrase: &Phrase, values: &[(&str, &str)]) -> Option<String> {
+    let mut parts = Vec::new();
+    for (run, name) in pieces(&phrase.text) {
+        parts.extend((!run.is_empty()).then(|| string(run)));
+        if let Some(name) = name {
+            parts.push(values.iter().find(|value| value.0 == name)?.1.to_owned());
+        }
+    }
+    Some(if parts.is_empty() { string("") } else { parts.join(" ") })
+}
+
+/// A phrase as JavaScript. None if a placeholder is given no value.
 fn expression(phrase: &Phrase, values: &[(&str, &str)]) -> Option<String> {
     let value = |name: &str| values.iter().find(|value| value.0 == name).map(|value| value.1);
     let literal = |text: &str| {
@@ -86,14 +98,15 @@ fn expression(phrase: &Phrase, values: &[(&str, &str)]) -> Option<String> {
 }
 
 impl Words {
-    /// A script or a stylesheet with its phrases written out. A call that names no phrase is left as it is.
-    pub fn in_code(&self, mut code: &str) -> String {
+    /// The script or stylesheet `name` with its phrases written out. A call that names no phrase is left as it is.
+    pub fn in_code(&self, name: &str, mut code: &str) -> String {
+        let write = if name.ends_with(".css") { content } else { expression };
         let mut written = String::with_capacity(code.len());
         while let Some((before, after)) = code.split_once(START) {
             written += before;
             let is_other_name = before.ends_with(|c: char| c.is_alphanumeric() || "_$.".contains(c));
             let call = Call::read(after).filter(|_| !is_other_name);
-            let found = call.and_then(|call| Some((expression(self.phrases.get(call.key)?, &call.values)?, call.rest)));
+            let found = call.and_then(|call| Some((write(self.phrases.get(call.key)?, &call.values)?, call.rest)));
             let (text, rest) = found.unwrap_or((START.to_owned(), after));
             written += &text;
             code = rest;
@@ -120,14 +133,21 @@ mod tests {
                 r#"({ one: `${count} result` }[new Intl.PluralRules("en").select(count)] ?? `${count} results`)"#,
             ),
         ] {
-            assert_eq!(Words::default().in_code(code), written);
+            assert_eq!(Words::default().in_code("a.js", code), written);
         }
+    }
+
+    #[test]
+    fn a_stylesheet_gets_a_list() {
+        let written =
+            Words::default().in_code("a.css", r#"phrase("figure.step", { step: counter(a), last: attr(b) })"#);
+        assert_eq!(written, r#"counter(a) " of " attr(b)"#);
     }
 
     #[test]
     fn other_calls_are_left_alone() {
         let code =
             r#"phrase("mine"); paraphrase("quiz.question"); phrase("search.nothing"); phrase("quiz.question", {"#;
-        assert_eq!(Words::default().in_code(code), code);
+        assert_eq!(Words::default().in_code("a.js", code), code);
     }
 }

@@ -88,13 +88,14 @@ pub(super) fn is_code(name: &str) -> bool {
 
 /// A stylesheet or script as it is published.
 fn code(file: &File, words: &Words) -> String {
-    words.in_code(&match file.origin {
+    let code = match file.origin {
         Some(_) => format!("{}\n", file.text()),
         None if file.name.ends_with(".css") => {
             compact(&file.text()).replace(";\n}", "}").replace("{\n", "{").replace(";\n", ";")
         }
         None => compact(&file.text()),
-    })
+    };
+    words.in_code(&file.name, &code)
 }
 
 /// Drops indentation, comments that start a line, and type casts. That is safe only for the default theme's own

@@ -154,6 +154,10 @@ fn no_script_or_style_keeps_a_call_or_an_english_sentence() {
     for (path, code) in book.build().files("book/assets").into_iter().filter(|(path, _)| is_own(path)) {
         let code = String::from_utf8(code).unwrap();
         assert!(!code.contains("phrase("), "{path} names no phrase, or leaves out a placeholder");
+        let contents = code.split("content: ").skip(1).filter_map(|rule| rule.split([';', '}']).next());
+        for text in contents.flat_map(|value| value.split('"').skip(1).step_by(2)).filter(|_| path.ends_with(".css")) {
+            assert!(!text.contains(|c: char| c.is_ascii_alphabetic()), "{path}: {text}");
+        }
         let is_sentence = |text: &&str| {
             let rest = text.trim_start_matches(|c: char| c.is_ascii_lowercase());
             rest.len() < text.len()

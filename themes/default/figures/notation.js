@@ -37,6 +37,8 @@
   engine.display = (expression) => local(display(expression));
   engine.draw = (name, widget, settings, table, narrow) => {
     const drawing = draw(name, widget, settings, table, narrow);
+    const isAuthors = (/** @type {string} */ text) => /\p{L}/u.test(text) && Object.values(settings).some((value) => value.includes(text));
+    drawing.svg = drawing.svg.replace(/(?<=>)[^<]+/g, (text) => (isAuthors(text) ? text : local(text)));
     // A refused drawing gives no parameters, and its sliders then show the settings.
     return { ...drawing, readout: allLocal(drawing.readout), param: allLocal(drawing.refusal ? settings : drawing.param) };
   };

@@ -100,7 +100,7 @@ class Bench {
     this.runner.stop();
     this.take([]);
     const keys = /Mac|iP/.test(navigator.platform) ? "⌘ Enter" : "Ctrl+Enter";
-    this.results.say(matchMedia("(pointer: coarse)").matches ? "" : `${keys} runs. Esc, then Tab, leaves the editor.`);
+    this.results.say(matchMedia("(pointer: coarse)").matches ? "" : phrase("lab.keys", { keys }));
   }
 
   edited() {
