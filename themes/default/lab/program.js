@@ -8,16 +8,16 @@ const SHOWN_OUTPUT = 200_000;
 
 /** @param {Progress} progress */
 function progressOf({ blocks, launches, hostSteps }) {
-  if (blocks) return `Launch ${grouped(launches + 1)} is running, and has finished ${grouped(blocks[0])} of ${grouped(blocks[1])} blocks.`;
-  return `Host code is running, and has taken ${grouped(hostSteps)} steps.`;
+  if (blocks) return phrase("program.launch_running", { launch: grouped(launches + 1), done: grouped(blocks[0]), all: grouped(blocks[1]) });
+  return phrase("program.host_running", { steps: grouped(hostSteps) });
 }
 
 /** @param {ProgramRun} run @returns {[words: string, state: string]} */
 function verdictOnProgram({ error, status, faults, right }) {
-  if (error) return ["The program could not be run.", "wrong"];
-  if (status === null) return ["A fault stopped the program.", "wrong"];
-  if (faults.length) return [`The program has a fault, and ended with status ${status}.`, "wrong"];
-  return right ? ["The program ended with status 0 and no faults.", "met"] : [`The program ended with status ${status}.`, "wrong"];
+  if (error) return [phrase("program.not_run"), "wrong"];
+  if (status === null) return [phrase("program.stopped"), "wrong"];
+  if (faults.length) return [phrase("program.faults", { status }), "wrong"];
+  return right ? [phrase("program.ran"), "met"] : [phrase("program.ended", { status }), "wrong"];
 }
 
 /** @param {ProgramLaunch} launch */
@@ -30,11 +30,11 @@ class ProgramView {
   /** @param {(index: number) => void} choose Is given the launch that the reader chose. */
   constructor(choose) {
     this.printed = "";
-    this.text = make("pre", { tabindex: "0", role: "region", "aria-label": "The program’s output" });
-    this.output = make("div", { class: "lab-part lab-output", hidden: "" }, make("p", { class: "lab-heading" }, make("b", {}, "Output")), this.text);
+    this.text = make("pre", { tabindex: "0", role: "region", "aria-label": phrase("program.own_output") });
+    this.output = make("div", { class: "lab-part lab-output", hidden: "" }, make("p", { class: "lab-heading" }, make("b", {}, phrase("program.output"))), this.text);
     this.chooser = make("select", {});
     this.remark = make("p", {});
-    this.label = make("label", {}, "Launch", this.chooser);
+    this.label = make("label", {}, phrase("program.launch"), this.chooser);
     this.launches = make("div", { class: "lab-chooser lab-choice", hidden: "" }, this.label, this.remark);
     this.chooser.addEventListener("change", () => choose(this.chooser.selectedIndex));
   }
@@ -62,7 +62,7 @@ class ProgramView {
     this.chooser.replaceChildren(...launches.map((launch) => new Option(launchName(launch))));
     this.launches.hidden = !run?.launches;
     this.label.hidden = !launches.length;
-    if (!launches.length) this.remark.textContent = "No kernel ran, so there are no counters.";
-    else this.remark.textContent = unlisted ? `The list leaves out ${grouped(unlisted)} of the later launches.` : "";
+    if (!launches.length) this.remark.textContent = phrase("program.no_launch");
+    else this.remark.textContent = unlisted ? phrase("program.unlisted", { number: grouped(unlisted) }) : "";
   }
 }

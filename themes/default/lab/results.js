@@ -5,9 +5,7 @@
 
 const CAVEAT = phrase("lab.caveat");
 
-const PROGRAM_CAVEAT =
-  "Press the numbers beside a line for its counters in this launch. To watch one warp there, choose “One kernel”. " +
-  "Counts are for the code as written, as `nvcc -G` runs it: an optimiser may merge or drop loads. The long names are Nsight Compute’s.";
+const PROGRAM_CAVEAT = phrase("program.caveat");
 
 /** The headings of the faults whose kind alone would say too little. @type {Record<string, string | undefined>} */
 const FAULT_TITLES = { host: "Host code", undefined: "Undefined value", limit: "Over the lab’s limit" };
@@ -109,8 +107,8 @@ class Results {
     if (!run) return;
     if (run.error) return this.problem("lab-problem", phrase("lab.error"), run.error);
     for (const fault of run.faults) this.problem("lab-problem", FAULT_TITLES[fault.kind] ?? capitalised(fault.kind.replaceAll("-", " ")), fault);
-    for (const warning of run.warnings) this.problem("lab-warning", "Warning", warning);
-    for (const note of run.notes ?? []) this.problem("lab-note", "Note", note);
+    for (const warning of run.warnings) this.problem("lab-warning", phrase("program.warning"), warning);
+    for (const note of run.notes ?? []) this.problem("lab-note", phrase("program.note"), note);
   }
 
   /** A goal counts for nothing while the answer is wrong. @param {Run} [run] */
