@@ -245,7 +245,7 @@ test("a finger drags a line up and down, and the page stays", async (t) => {
 test("a long readout is shown whole on a phone", async (t) => {
   const page = await visit(t, site, "file", "figures.html", PHONE);
   await field(page, "small", "value").fill("0.00002");
-  const value = page.locator("#small [data-readout]", { hasText: "2.00271606445" });
+  const value = page.locator("#small [data-readout]", { hasText: "≈2.00271606e−5" });
   await value.waitFor();
   assert.equal(await value.evaluate((value) => value.getClientRects().length), 1);
   assert.deepEqual(await page.locator(".widget-readouts dd").evaluateAll((all) => all.filter((dd) => dd.scrollWidth > dd.clientWidth).map((dd) => dd.textContent)), []);
