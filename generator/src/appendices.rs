@@ -93,17 +93,21 @@ fn roman(mut number: usize) -> String {
 pub(crate) fn assign(book: &mut Book) {
     let mut letters = Letters::new(&book.chapters);
     let (mut in_appendices, mut chapters, mut top) = (false, 0, String::new());
+    // Once a part has a list, a link after that list is the book's back matter, and no appendix.
+    let mut has_list = false;
     let mut seen = HashSet::new();
     for entry in &mut book.outline {
         let link = match entry {
             Entry::Link(link) => link,
             other => {
                 in_appendices = matches!(other, Entry::Part(title) if is_appendix_part(title));
+                has_list = false;
                 continue;
             }
         };
         let page = if let Target::Chapter(index, _) = link.target { seen.insert(index).then_some(index) } else { None };
-        if link.number.is_none() && !(in_appendices && page.is_some()) {
+        has_list |= link.number.is_some();
+        if link.number.is_none() && (!in_appendices || has_list || page.is_none()) {
             continue;
         }
         if link.depth == 0 {

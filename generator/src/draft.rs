@@ -33,6 +33,8 @@ pub(crate) struct Draft {
     /// The keys that it cites, in order, repeats included.
     pub cited: Vec<String>,
     pub has_bibliography: bool,
+    /// The relative URLs in the answers that this edition leaves out.
+    pub withheld_urls: Vec<String>,
     /// The tables that it read, by the name that it used.
     pub tables: HashMap<String, Arc<Dataset>>,
     pub figures: usize,
@@ -190,6 +192,14 @@ impl Fragment {
     pub fn pieces(&self) -> impl Iterator<Item = (&str, Option<&Hole>)> {
         let ends = self.holes.iter().map(|(offset, hole)| (*offset, Some(hole))).chain([(self.html.len(), None)]);
         ends.scan(0, |start, (end, hole)| Some((&self.html[std::mem::replace(start, end)..end], hole)))
+    }
+
+    /// Its relative URLs, as their author wrote them.
+    pub fn urls(&self) -> impl Iterator<Item = &str> {
+        self.holes.iter().filter_map(|(_, hole)| match hole {
+            Hole::Url { url, .. } => Some(url.as_str()),
+            _ => None,
+        })
     }
 
     /// Removes the `<p>` around a single paragraph.

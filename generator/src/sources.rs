@@ -19,6 +19,8 @@ pub(crate) struct Sources {
     /// The folder that files must lie in; `None` if they may lie anywhere.
     boundary: Option<PathBuf>,
     read: Mutex<BTreeSet<PathBuf>>,
+    /// The files that chapters were made from, as they were named.
+    inputs: Mutex<BTreeSet<PathBuf>>,
     /// The hash of each file that was compared with what an earlier build read.
     hashes: Shared<Option<u64>>,
     /// Each CSV file, with its hash.
@@ -48,7 +50,13 @@ impl Sources {
     pub fn new(root: &Path, allow_outside: bool) -> Self {
         let repository = root.ancestors().find(|folder| folder.join(".git").exists());
         let boundary = (!allow_outside).then(|| repository.unwrap_or(root).to_owned());
-        Self { boundary, read: Mutex::default(), hashes: Shared::new(), tables: Shared::new() }
+        Self {
+            boundary,
+            read: Mutex::default(),
+            inputs: Mutex::default(),
+            hashes: Shared::new(),
+            tables: Shared::new(),
+        }
     }
 
     /// Every path that was read or looked for.
@@ -65,6 +73,16 @@ impl Sources {
     pub fn has_read_inside(&self, folder: &Path) -> bool {
         let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         read.range(folder.to_owned()..).take_while(|path| path.starts_with(folder)).any(|path| path.is_file())
+    }
+
+    /// Where each file that a chapter was made from really is: its includes, its tables and its exercises' files.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        inputs.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    fn note_input(&self, path: &Path) {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
     }
 
     /// Notes that the site depends on a file or folder, whether or not it exists.
@@ -139,6 +157,7 @@ struct Input {
 impl Inputs {
     /// Reads a file, and remembers what it held.
     pub fn text(&mut self, sources: &Sources, path: &Path) -> Result<String, Diagnostic> {
+        sources.note_input(path);
         let real = sources.resolve(path);
         let is_direct = real.as_ref().is_ok_and(|real| real == path);
         let bytes = real.and_then(|real| read(path, &real));
@@ -148,6 +167,7 @@ impl Inputs {
 
     /// Reads a CSV file, unless another chapter has, and remembers what it held.
     pub fn table(&mut self, sources: &Sources, path: &Path) -> LoadedTable {
+        sources.note_input(path);
         let (hash, table) = sources.tables.get(path, || {
             let bytes = sources.bytes(path);
             let hash = bytes.as_deref().ok().map(xxh3_64);
@@ -162,6 +182,7 @@ impl Inputs {
     pub fn are_unchanged(&self, sources: &Sources) -> bool {
         self.0.iter().all(|Input { path, hash, is_direct }| {
             sources.watch(path);
+            sources.note_input(path);
             // Resolving a path costs more than reading the file, and these bytes are only compared.
             let bytes = || if *is_direct { read(path, path) } else { sources.bytes(path) };
             sources.hashes.get(path, || bytes().as_deref().ok().map(xxh3_64)) == *hash

@@ -199,6 +199,12 @@ fn render_listing(renderer: &mut Renderer, block: &Block, braced_name: &str) {
         warning.hint = near.map(|known| format!("did you mean `{known}`?")).or(warning.hint);
         renderer.report(warning.near(block.info.pos(0)));
     }
+    let gated = braced_name.strip_suffix("-start").filter(|name| theorems::kind(name).is_some());
+    if let Some(name) = gated {
+        let warning = not_a_directive(braced_name, "so what follows it is ordinary text, in every edition");
+        renderer
+            .report(warning.hint(format!("put that text between `:::{{{name}}}` and `:::`")).near(block.info.pos(0)));
+    }
     let problems = listing::render(block, &renderer.book.config, &mut renderer.out.html);
     renderer.draft.problems.extend(problems);
 }

@@ -156,7 +156,8 @@ impl Renderer<'_> {
         let Draft { anchors, headings, terms, exercises, cited, .. } = &self.draft;
         let kept = (anchors.count(), headings.len(), terms.len(), exercises.len(), cited.len());
         let was_withholding = std::mem::replace(&mut self.is_withholding, true);
-        self.capture(write);
+        let answer = self.capture(write);
+        self.draft.withheld_urls.extend(answer.urls().map(str::to_owned));
         self.is_withholding = was_withholding;
         self.draft.anchors.withdraw(kept.0);
         self.draft.headings.truncate(kept.1);

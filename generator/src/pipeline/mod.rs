@@ -4,6 +4,7 @@
 //! in memory, which `output` can write.
 
 mod render;
+mod students;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -139,7 +140,10 @@ impl Build<'_> {
         let (config, diagnostics) = config::load(&root, &self.sources, self.options.run_preprocessors)?;
         self.diagnostics.extend(diagnostics);
         let mut book = Book { root, config, ..Book::default() };
-        book.config.is_for_students = self.options.is_for_students;
+        if self.options.is_for_students {
+            // A chapter's source holds its answers.
+            (book.config.is_for_students, book.config.edit_url_template) = (true, None);
+        }
         if let Some(site_url) = &self.options.site_url {
             config::read_address(&mut book.config, site_url);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Build;
+use super::{Build, students};
 use crate::book::Book;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::draft::Draft;
@@ -50,6 +50,11 @@ impl Build<'_> {
         let (index, others) =
             rayon::join(|| if book.config.search { search::files(extracts) } else { Vec::new() }, || pages.others());
         files.extend(index.into_iter().map(|(path, bytes)| (path, bytes.into())).chain(others?));
+        if book.config.is_for_students {
+            for path in students::withheld_files(drafts, &addresses, &self.sources, site) {
+                site.files.remove(&path);
+            }
+        }
         for (path, content) in files {
             if let Some(Content::Copy(file)) = site.files.insert(path.clone(), content) {
                 let clash =

@@ -73,6 +73,14 @@ impl<'a> Addresses<'a> {
         !matches!(self.find(path.to_owned()), Target::Missing(_))
     }
 
+    /// The site path of the file that `url`, written in `draft`, leads to, unless that is a chapter.
+    pub fn file(&self, draft: &Draft, url: &str) -> Option<String> {
+        match self.target(&draft.chapter.source, split(url).0) {
+            Target::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
     fn find(&self, path: String) -> Target {
         let exact = |path: &str| match self.chapters.get(path) {
             Some(&chapter) => Some(Target::Chapter(chapter)),

@@ -77,3 +77,36 @@ fn the_print_page_lists_its_chapters_first() {
     }
     assert!(contents.contains(">Part<") && !contents.contains("Draft"));
 }
+
+#[test]
+fn the_students_edition_publishes_no_file_that_holds_an_answer() {
+    let page = "# Task\n\n{{#include both.py:1}} [Data](given.csv)\n\n![A](shared.svg)\n\n\
+        :::{solution}\n{{#include both.py:2}} ![B](sub/the%20plot.svg) ![A](shared.svg) [Code](whole.py#top)\n\n\
+        {value}`rows(\"results.csv\")` {value}`rows(\"given.csv\")`\n:::\n";
+    let withheld = ["both.py", "sub/the plot.svg", "whole.py", "results.csv"];
+    let kept = ["given.csv", "shared.svg", "unmentioned.txt"];
+    let book = Book::of(page);
+    book.write("book.toml", "output.html.edit-url-template = 'https://example.org/edit/{path}'");
+    withheld.iter().chain(&kept).for_each(|name| book.write(&format!("src/{name}"), "n\n1\n2\n"));
+    let is_published = |name: &&str| book.has(&format!("book/{name}"));
+
+    assert!(book.build().read("book/page.html").contains("example.org/edit"));
+    assert!(withheld.iter().chain(&kept).all(is_published));
+    book.run("build --students").gives(0, "");
+    assert_eq!(withheld.into_iter().find(is_published), None);
+    assert!(kept.iter().all(is_published) && !book.read("book/page.html").contains("example.org/edit"));
+}
+
+#[test]
+fn a_solution_between_mysts_gates_is_reported() {
+    let book = Book::of("```{solution-start} one\n```\nZebra.\n```{solution-end}\n```");
+    book.run("check --students").gives(1, "put that text between `:::{solution}` and `:::`");
+}
+
+#[test]
+fn back_matter_after_the_appendices_has_no_letter() {
+    let summary = "- [A](a.md)\n\n# Appendices\n\n- [B](b.md)\n\n[Index](c.md)";
+    let book = Book::new(&[("src/SUMMARY.md", summary), ("src/a.md", "# A"), ("src/b.md", "# B"), ("src/c.md", "# C")]);
+    let page = book.bare().build().read("book/print.html");
+    assert!(page.contains("<span>A</span> B") && page.contains("<span></span> Index"), "{page}");
+}
