@@ -16,6 +16,8 @@ pub(crate) struct Maths {
     pub macros: Macros,
     /// The book was written for mdbook-katex, in which every pair of dollars holds a formula.
     pub is_katex: bool,
+    /// The book has a `[maths]` table, so `\(` and `\[` are LaTeX's delimiters rather than Markdown's escapes.
+    pub is_declared: bool,
     /// More ways to mark a formula, those of displayed ones first.
     pub delimiters: Vec<Delimiters>,
 }
@@ -45,6 +47,7 @@ pub(super) fn read(top: &mut Section, root: &Path, sources: &Sources) -> Maths {
         // mdbook-katex passes over the lines that it cannot use.
         read_file(&mut maths.macros, (&mut katex, "macros"), root, sources, Some(Severity::Warning));
     }
+    maths.is_declared = top.find(&["maths"]).is_some();
     let mut own = top.section("maths");
     read_file(&mut maths.macros, (&mut own, "macro-file"), root, sources, None);
     let mut macros = own.section("macros");

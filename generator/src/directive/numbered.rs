@@ -2,6 +2,7 @@
 
 use super::Directive;
 use super::parse::Fences;
+use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::draft::{Anchor, Fragment, Hole, Label, Rank};
 use crate::figure::Table;
@@ -147,7 +148,10 @@ pub(super) fn table(renderer: &mut Renderer, directive: &Directive) -> Result<()
     let number = number(renderer, directive, Series::Table);
     let body = &directive.body;
     let (caption, content) = match (directive.option("data"), directive.option("columns"), find_table(body)) {
-        (Some(file), columns, _) => (body.clone(), data_table(renderer.table(file, file.pos(0))?.as_ref(), columns)?),
+        (Some(file), columns, _) => {
+            let table = renderer.table(file, file.pos(0))?;
+            (body.clone(), data_table(&table, columns, &renderer.book.config)?)
+        }
         (None, Some(columns), _) => {
             let misplaced = Diagnostic::error("`columns` picks from a CSV file, but there is none");
             return Err(misplaced.hint("name one with `:data:`").near(columns.pos(0)));
@@ -205,9 +209,9 @@ pub(super) fn choose_columns<'a>(
 }
 
 /// A CSV file as a table.
-fn data_table(table: &Table, columns: Option<&Text>) -> Result<Fragment, Problem> {
+fn data_table(table: &Table, columns: Option<&Text>, config: &Config) -> Result<Fragment, Problem> {
     let column = |(index, heading): (usize, &str)| {
-        Column::of(heading, table.rows.iter().map(|row| row[index].clone()).collect())
+        Column::of(heading, table.rows.iter().map(|row| row[index].clone()).collect(), config)
     };
     Ok(text_table(&choose_columns(table, columns)?.into_iter().map(column).collect::<Vec<_>>()))
 }
@@ -220,10 +224,15 @@ pub(super) struct Column {
 }
 
 impl Column {
-    /// A column of a CSV file's cells.
-    pub fn of(heading: &str, cells: Vec<String>) -> Self {
+    /// A column of a CSV file's cells. Its numbers get the book's decimal sign, as a German reads `1.250` as 1250.
+    pub fn of(heading: &str, mut cells: Vec<String>, config: &Config) -> Self {
         let is_numeric = cells.iter().all(|cell| cell.is_empty() || Table::number(cell).is_some());
-        Self { heading: heading.to_owned(), cells, is_numeric }
+        if !config.words.has_english_numbers() {
+            for cell in cells.iter_mut().filter(|cell| Table::number(cell).is_some()) {
+                *cell = config.words.number(cell);
+            }
+        }
+        Self { heading: with_plain_maths(heading, config), cells, is_numeric }
     }
 }
 

@@ -8,6 +8,10 @@ use warpbook_model::expr::Value;
 
 use super::Table;
 
+/// What a row of totals is called in the languages that are shipped.
+const TOTALS: &str = "total, totals, grand total, sum, summe, gesamt, gesamtergebnis, somme, total général, suma, \
+    total general, 合计, 总计, 合計, 総計";
+
 /// The form in which two cells are equal if [`Table::matches`] says so.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -118,9 +122,8 @@ impl Dataset {
     fn ends_with_total(&self) -> bool {
         let Some((last, above @ [_, ..])) = self.rows.split_last() else { return false };
         let is_label = |cell: &String| {
-            ["total", "totals", "grand total", "sum"]
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(cell.trim_end_matches(':')))
+            let label = cell.trim_end_matches([':', ' ']).to_lowercase();
+            TOTALS.split(", ").any(|word| word == label)
         };
         let is_sum = |(column, cell): (usize, &String)| {
             let sum: f64 = above.iter().filter_map(|row| Table::number(&row[column])).sum();
@@ -148,6 +151,7 @@ mod tests {
         let sum =
             |last: &str| Dataset::new(Table::from_text(&format!("op\tms\na\t1\nb\t2\n{last}"))).ask("sum", &["ms"]);
         assert_eq!(["Total\t3", "sum\t5", "c\t3"].map(sum), [3.0, 8.0, 6.0].map(|sum| Ok(Value::Number(sum))));
+        assert_eq!(["Summe\t3", "Total général :\t3", "合計\t3"].map(sum), [3.0; 3].map(|sum| Ok(Value::Number(sum))));
     }
 
     #[test]

@@ -13,10 +13,14 @@ use crate::text::{Text, is_blank, is_escaped, split_containers};
 /// How far ahead a closing delimiter is looked for. A formula that is too long is still found, and refused.
 const REACH: usize = 2 * FORMULA_BYTES;
 /// What may start a formula in any book. The longer of two that start alike comes first.
-const OPENINGS: [&str; 10] = ["$$", "$", r"\\(", r"\\[", r"\[", r"\(", r"\begin{", r"\\begin{", r"\eqref{", r"\ref{"];
+const OPENINGS: [&str; 8] = ["$$", "$", r"\\(", r"\\[", r"\[", r"\(", r"\begin{", r"\\begin{"];
+/// The commands that are read in prose too. Those for citations only get a warning.
+const REFERENCES: [&str; 8] =
+    [r"\eqref{", r"\ref{", r"\cref{", r"\Cref{", r"\autoref{", r"\cite{", r"\citep{", r"\citet{"];
 /// How the names of the environments that are maths with no delimiters around them end.
-const ENVIRONMENTS: [&str; 15] = [
+const ENVIRONMENTS: [&str; 16] = [
     "equation",
+    "subequations",
     "displaymath",
     "align",
     "aligned",
@@ -45,7 +49,7 @@ pub(super) struct Formula {
 
 /// Whether a text could hold any maths.
 pub(super) fn may_occur(text: &str, config: &Config) -> bool {
-    let opens = |at: usize| OPENINGS.iter().any(|opening| text[at..].starts_with(opening));
+    let opens = |at: usize| OPENINGS.iter().chain(&REFERENCES).any(|opening| text[at..].starts_with(opening));
     memchr::memchr2_iter(b'$', b'\\', text.as_bytes()).any(opens)
         || config.maths.delimiters.iter().any(|pair| text.contains(&pair.opening))
 }
@@ -78,7 +82,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn all(&self) -> Vec<Formula> {
         let (text, own) = (self.text, &self.config.maths.delimiters);
-        let openings = || own.iter().map(|pair| pair.opening.as_str()).chain(OPENINGS);
+        let openings = || own.iter().map(|pair| pair.opening.as_str()).chain(OPENINGS).chain(REFERENCES);
         let first_byte = |index: usize| own.get(index).map_or(b'$', |pair| pair.opening.as_bytes()[0]);
         let mut starts: Vec<usize> = memchr::memchr2_iter(b'$', b'\\', text.as_bytes()).collect();
         if !own.is_empty() {
@@ -98,7 +102,7 @@ impl Finder<'_> {
             } else if opening == "$" || misses < 2_000 {
                 let formula = self.formula(at, opening);
                 let is_unclosed =
-                    formula.as_ref().is_none_or(|it| it.is_display && it.is_tentative && !it.tex.contains(r"\end"));
+                    formula.as_ref().is_none_or(|it| opening.ends_with("begin{") && !it.tex.contains(r"\end"));
                 misses += usize::from(is_unclosed && opening != "$");
                 done = formula.as_ref().map_or(done, |formula| formula.range.end);
                 formulas.extend(formula);
@@ -114,11 +118,11 @@ impl Finder<'_> {
             (Some(pair), _) => (pair.closing.as_str(), pair.is_display),
             (None, r"\\(") if *mathjax => (r"\\)", false),
             (None, r"\\[") if *mathjax => (r"\\]", true),
-            (None, r"\(") if *mathjax && !self.is_markdown => (r"\)", false),
+            (None, r"\(") => (r"\)", false),
             (None, r"\[") => (r"\]", true),
             (None, "$" | "$$") => (opening, opening == "$$"),
             (None, r"\begin{" | r"\\begin{") => return self.environment(at, opening),
-            (None, r"\eqref{" | r"\ref{") => return self.reference(at),
+            (None, _) if REFERENCES.contains(&opening) => return self.reference(at),
             _ => return None,
         };
         let (text, start) = (self.text, at + opening.len());
@@ -136,10 +140,18 @@ impl Finder<'_> {
                 start <= run.start + 2 && starts_line && ends_paragraph(after) && holds_tex(&tex)
             }
             r"\[" => holds_tex(&tex),
+            r"\(" => *mathjax && !self.is_markdown,
             _ => true,
         };
+        // These are also how Markdown escapes brackets.
+        let is_likely = match opening {
+            r"\(" => maths.is_declared || has_command(&tex) || has_script(&tex),
+            r"\[" => has_command(&tex) || (starts_line && ends_line(after) && (maths.is_declared || holds_tex(&tex))),
+            _ => false,
+        };
         let is_price = tex.starts_with(is_digit) && after.starts_with(is_digit);
-        let is_maths = is_certain || own.is_some() || (maths.is_katex && opening.starts_with('$') && !is_price);
+        let is_maths =
+            is_certain || is_likely || own.is_some() || (maths.is_katex && opening.starts_with('$') && !is_price);
         // A formula may hold blank lines only if it is clearly a block, as when its delimiters have lines to themselves.
         let lines: Vec<&str> = tex.split('\n').collect();
         let is_fenced = is_blank(lines[0]) && is_blank(lines[lines.len() - 1]);
@@ -160,13 +172,18 @@ impl Finder<'_> {
         Some(Formula { range: at..end + closing.len(), tex, is_display, is_tentative: !is_certain })
     }
 
-    /// An environment with no delimiters around it. If nothing ends it, its `\begin` alone, which cannot be read.
+    /// An environment with no delimiters around it. If nothing ends it, or it is not one of maths, its `\begin`
+    /// alone, which cannot be read.
     fn environment(&self, at: usize, opening: &str) -> Option<Formula> {
         let name = self.braced(at + opening.len())?;
-        ENVIRONMENTS.iter().find(|ending| name.trim_end_matches(['*', '\\']).ends_with(*ending))?;
+        let is_maths = ENVIRONMENTS.iter().any(|ending| name.trim_end_matches(['*', '\\']).ends_with(*ending));
+        if !is_maths && (!self.is_markdown || opening != r"\begin{") {
+            return None;
+        }
         let (begin, end) = (format!("{opening}{name}}}"), format!("{}{name}}}", opening.replace("begin", "end")));
         let (mut after, mut open) = (at + begin.len(), 1);
         while open > 0
+            && is_maths
             && let Some(found) = self.closing(after, self.text.len().min(at + REACH), &end)
         {
             open = open + self.text[after..found].matches(&begin).count() - 1;
@@ -181,7 +198,7 @@ impl Finder<'_> {
         (!has_backtick(&tex)).then_some(Formula { range: at..after, tex, is_display: true, is_tentative: true })
     }
 
-    /// An `\eqref` or a `\ref` with no delimiters around it.
+    /// One of `REFERENCES` with no delimiters around it.
     fn reference(&self, at: usize) -> Option<Formula> {
         let start = at + self.text[at..].find('{')? + 1;
         let range = at..start + self.braced(start)?.len() + 1;
@@ -322,6 +339,14 @@ fn holds_tex(text: &str) -> bool {
     let has_word = text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 3);
     has_command(text)
         || (text.contains(['^', '_', '=', '+', '<']) && !text.starts_with('^') && (!has_word || text.contains('{')))
+}
+
+fn has_script(text: &str) -> bool {
+    text.contains("_{") || (text.contains('^') && !text.starts_with('^'))
+}
+
+fn ends_line(after: &str) -> bool {
+    after.trim_start_matches([' ', '\t']).chars().next().is_none_or(|next| next == '\n')
 }
 
 fn ends_paragraph(after: &str) -> bool {

@@ -5,7 +5,7 @@ use super::formulas::{self, Formula as Found};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::directive::Series;
-use crate::draft::{Hole, Rank, ReferenceForm, Target, TargetKind};
+use crate::draft::{Hole, Rank, Target, TargetKind};
 use crate::maths::{Formula, Macros, Mark};
 use crate::text::{Pos, Text};
 
@@ -102,10 +102,9 @@ impl Renderer<'_> {
             self.out.push(html);
             match mark {
                 Some(Mark::Labels { names, number }) => self.labels(names, number.as_deref().or(own_number)),
-                Some(Mark::Reference { name, is_bare, at }) => {
-                    let form = if *is_bare { ReferenceForm::Number } else { ReferenceForm::Equation };
+                Some(Mark::Reference { name, form, at }) => {
                     let (name, in_link) = (name.clone(), self.is_inside(&["a", "summary"]));
-                    self.out.hole(Hole::Reference { name, words: None, form, in_link, at: *at });
+                    self.out.hole(Hole::Reference { name, words: None, form: *form, in_link, at: *at });
                 }
                 Some(Mark::Url { url, at }) => self.url(url, false, *at),
                 None => {}

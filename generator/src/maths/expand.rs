@@ -147,7 +147,8 @@ impl<'a> Expander<'a> {
         result
     }
 
-    fn spend(&mut self, tokens: usize, at: Pos) -> Result<(), Problem> {
+    /// Counts tokens that are about to be made against the limit.
+    pub fn spend(&mut self, tokens: usize, at: Pos) -> Result<(), Problem> {
         self.budget = self.budget.checked_sub(tokens + 1).ok_or_else(|| endless(at))?;
         Ok(())
     }

@@ -70,6 +70,13 @@ impl Macros {
         lines.map(define).filter_map(Result::err).collect()
     }
 
+    /// What the macro `name` stands for, if that is only words.
+    pub fn words(&self, name: &str) -> Option<String> {
+        let body = &self.0.get(name).filter(|it| it.parameters.is_empty())?.body;
+        let is_plain = |token: &Token| matches!(token.kind, Kind::Char(c) if !"^_$".contains(c));
+        body.iter().all(is_plain).then(|| tokens::spelling(body))
+    }
+
     fn read_definitions(&mut self, text: &Text) -> Result<(), Problem> {
         let (tokens, none) = (tokens::read(text).0, Self::default());
         let mut input = Expander::new(tokens, text.pos(text.len()), self, [&none, &PRELUDE]);

@@ -17,6 +17,7 @@ pub(crate) use self::macros::Macros;
 pub(crate) use self::plain::flatten;
 use self::typeset::Typesetter;
 use crate::diagnostic::{Diagnostic, Problem};
+use crate::draft::ReferenceForm;
 use crate::html;
 use crate::limits::FORMULA_BYTES;
 use crate::text::{Pos, Text};
@@ -25,8 +26,8 @@ use crate::text::{Pos, Text};
 pub(crate) enum Mark {
     /// The `id` attribute of a row with a `\label`. The row has no number if its formula was given none to use.
     Labels { names: Vec<(String, Pos)>, number: Option<String> },
-    /// `\eqref`, or `\ref` if it is bare of parentheses.
-    Reference { name: String, is_bare: bool, at: Pos },
+    /// `\eqref`, `\ref` or one of their like.
+    Reference { name: String, form: ReferenceForm, at: Pos },
     /// The value of an `href`.
     Url { url: String, at: Pos },
 }
@@ -107,9 +108,9 @@ impl Formula {
     }
 }
 
-/// A formula that stands outside any chapter, as HTML.
-pub(crate) fn render(tex: &Text, is_display: bool) -> Result<String, Problem> {
-    Ok(Formula::new(tex, is_display, (&Macros::default(), &mut Macros::default()), None)?.detached())
+/// A formula in a line that stands outside any chapter, as HTML.
+pub(crate) fn render(tex: &Text, macros: &Macros) -> Result<String, Problem> {
+    Ok(Formula::new(tex, false, (macros, &mut Macros::default()), None)?.detached())
 }
 
 /// Renames `style` attributes, which a strict Content-Security-Policy blocks, to `data-style`, and adds their

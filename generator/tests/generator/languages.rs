@@ -262,3 +262,16 @@ fn a_new_language_is_told_what_it_lacks() {
     book.write("theme/languages/it.toml", english.replace("takeaways = \"Takeaways\"", ""));
     book.run("build").gives(0, "`boxes.takeaways` is missing, and stays English");
 }
+
+#[test]
+fn a_tables_numbers_get_the_books_decimal_sign() {
+    let book = Book::new(&[
+        ("book.toml", "book.language = 'de'"),
+        ("src/data.csv", "Jahr;ms;Stand\n2024;1,250;CUDA 12.4\n2025;0,5;1.2.3\n"),
+        ("src/a.md", "```{table}\n:data: data.csv\n```"),
+    ]);
+    let page = book.build().read("book/a.html");
+    for cell in ["2024", "1,250", "0,5", "CUDA 12.4", "1.2.3"] {
+        assert!(page.contains(&format!(">{cell}</td>")), "{cell} is not in {page}");
+    }
+}

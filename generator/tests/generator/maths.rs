@@ -87,7 +87,10 @@ fn a_long_derivation_is_typeset() {
 #[test]
 fn a_macro_cannot_loop_or_multiply() {
     let doubling = r"\def\a{xx}".to_owned() + &r"\edef\a{\a\a}".repeat(60);
-    for tex in [r"\def\a{\a}\a", r"\def\a{x\a}\a", r"\def\a#1{\a{#1#1}}\a x", r"\def\a{\edef\b{\a}}\a", &doubling] {
+    let bars = (0..12).fold("x".to_owned(), |inner, _| format!(r"\@bars{{{inner}}}{{||||||||}}"));
+    for tex in
+        [&bars, r"\def\a{\a}\a", r"\def\a{x\a}\a", r"\def\a#1{\a{#1#1}}\a x", r"\def\a{\edef\b{\a}}\a", &doubling]
+    {
         Book::of(&format!("${tex}$")).run("check").gives(1, "may have no end");
     }
     for unit in
@@ -111,4 +114,73 @@ fn titles_and_labels_show_maths_as_text() {
         assert!(page.contains(text), "{text} is not in {page}");
     }
     assert!(page.contains("1/(1−x)") && !page.contains("\\rho"));
+}
+
+#[test]
+fn latexs_own_delimiters_work_inside_a_paragraph() {
+    assert_alike(
+        "",
+        &[
+            (
+                "For all\n\\[ a + b \\]\nwe have \\(x^2\\), \\(\\alpha\\).",
+                "For all\n$$a + b$$\nwe have $x^2$, $\\alpha$.",
+            ),
+            (r"So \[ \frac12 \] it is.", r"So $$\frac12$$ it is."),
+        ],
+    );
+    assert_alike("[maths]", &[("So \\(x\\) is\n\\[ y \\]\nin \\[1\\].", "So $x$ is\n$$y$$\nin \\[1\\].")]);
+    let escaped = pages("", &[r"File\(s\) in \(C++\), \(a\_b\), \[^a-z\] and \[x+1\]."]).concat();
+    assert!(escaped.contains("File(s) in (C++), (a_b), [^a-z] and [x+1]."), "{escaped}");
+}
+
+#[test]
+fn subequations_share_a_number() {
+    let text = r"\begin{subequations}\label{all}
+\begin{align} a &= b \\ \intertext{and so} c &= d \label{two} \end{align}
+\begin{equation} e \end{equation}
+\end{subequations}
+
+\begin{equation} f \end{equation}
+
+See \eqref{all} and \cref{two}.";
+    let page = pages("", &[text]).concat();
+    let mut rest = page.as_str();
+    for part in ["id=\"all\"", "(1.1a)", "and\u{a0}so", "(1.1b)", "(1.1c)", "(1.2)", "#all\">(1.1)<", ">Equation 1.1b<"]
+    {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("{part} is not in {rest}")).1;
+    }
+    let nested = format!("$${}$$", r"\begin{subequations}".repeat(5_000));
+    Book::of(&nested).run("check").gives(1, "nested deeper");
+}
+
+#[test]
+fn latex_that_is_not_maths_is_reported() {
+    for (text, message) in [
+        ("\\begin{theorem}\nTrue.\n\\end{theorem}", "write a theorem as `:::{theorem}`"),
+        (r"As \citet{li} says.", "write {cite}`key`"),
+        (r"\begin{subequations} So \begin{align} a \end{align} \end{subequations}", "intertext"),
+    ] {
+        let book = Book::of(text);
+        book.run("check").gives(1, message);
+        book.run("build").gives(0, "");
+    }
+}
+
+#[test]
+fn a_bibliography_and_a_tables_headings_know_the_books_macros() {
+    let book = Book::new(&[
+        ("book.toml", "book.bibliography = 'a.bib'\n[maths.macros]\nZZ = '\\mathbb{Z}'\ntool = 'System <R>'"),
+        ("a.bib", r"@book{key, title = {On $\ZZ$ in \tool}}"),
+        ("src/data.csv", "n,cost ($)\n1,2"),
+        ("src/a.md", "{cite}`key`\n\n```{table}\n:data: data.csv\n:columns: n=$\\ZZ^2$, cost ($)\n```"),
+    ]);
+    let page = book.build().read("book/a.html");
+    for text in ["<mi>ℤ</mi></math> in System &lt;R&gt;", ">ℤ²</th>", ">cost ($)</th>"] {
+        assert!(page.contains(text), "{text} is not in {page}");
+    }
+}
+
+#[test]
+fn a_maps_colon_has_room() {
+    assert_alike("", &[(r"$f\colon X$", r"$f\mkern2mu{:}\mkern6mu X$")]);
 }

@@ -13,6 +13,7 @@ use self::cases::{Case, Recipe};
 use super::Directive;
 use super::formula::Formula;
 use super::numbered::{Column, Series, choose_columns, number, text_table, write_table};
+use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::figure::{Dataset, Table};
 use crate::language::Words;
@@ -48,7 +49,7 @@ pub(super) fn comparison(renderer: &mut Renderer, directive: &Directive) -> Resu
     }
     if let Some((columns, number)) = shown {
         let words = &renderer.book.config.words;
-        let content = text_table(&shown_columns(&table, &cases, columns, tolerance, words)?);
+        let content = text_table(&shown_columns(&table, &cases, columns, tolerance, &renderer.book.config)?);
         let mut caption = directive.body.part(directive.body.trim_end());
         caption.push_str(&format!(" **{}**", tally(&cases, tolerance, words)));
         write_table(renderer, &number, &caption, &content);
@@ -122,11 +123,11 @@ fn shown_columns(
     cases: &[Case],
     chosen: &Text,
     tolerance: f64,
-    words: &Words,
+    config: &Config,
 ) -> Result<Vec<Column>, Problem> {
-    let mut columns = Vec::new();
+    let (mut columns, words) = (Vec::new(), &config.words);
     for (index, heading) in choose_columns(table, Some(chosen))? {
-        columns.push(Column::of(heading, cases.iter().map(|case| case.row[index].clone()).collect()));
+        columns.push(Column::of(heading, cases.iter().map(|case| case.row[index].clone()).collect(), config));
     }
     let mut add = |heading: &str, cell: &dyn Fn(&Case) -> String| {
         let cells = cases.iter().map(|case| words.number(&cell(case))).collect();

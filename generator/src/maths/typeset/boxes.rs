@@ -2,7 +2,8 @@
 
 use super::text::TextStyle;
 use super::{Context, Style, Typesetter, is_stand_in, values};
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::draft::ReferenceForm;
 use crate::maths::Mark;
 use crate::maths::tokens::{Kind, Token, grouped, spelling};
 use crate::text::{Pos, Text};
@@ -62,12 +63,13 @@ impl Typesetter<'_> {
             "mathchoice" => self.choose(4, context.style as usize)?,
             "TextOrMath" => self.choose(2, 1)?,
             "@bars" => {
-                let (bar, mut depth) = (self.input.argument()?, 0);
+                let (bar, content, mut depth) = (self.input.argument()?, self.input.argument()?, 0);
+                self.input.spend(bar.len() * content.iter().filter(|token| token.is('|')).count(), at)?;
                 let replace = |token: Token| {
                     depth += i32::from(token.is('{')) - i32::from(token.is('}'));
                     if depth == 0 && token.is('|') { bar.clone() } else { vec![token] }
                 };
-                let tokens: Vec<Token> = self.input.argument()?.into_iter().flat_map(replace).collect();
+                let tokens: Vec<Token> = content.into_iter().flat_map(replace).collect();
                 self.input.push(tokens);
             }
             _ => return Ok(false),
@@ -159,9 +161,18 @@ impl Typesetter<'_> {
                 let text = self.text_argument(style, context)?;
                 format!("<mrow style=\"border:{RULE};border-radius:50%;padding:0.15em 0.25em;\">{text}</mrow>")
             }
-            "eqref" | "ref" => {
-                let (is_bare, name) = (name == "ref", spelling(&self.input.expanded_argument()?));
-                format!("<mtext>{}</mtext>", self.mark(Mark::Reference { name, is_bare, at }))
+            "eqref" | "ref" | "cref" | "Cref" | "autoref" => {
+                let form = match name {
+                    "eqref" => ReferenceForm::Equation,
+                    "ref" => ReferenceForm::Number,
+                    _ => ReferenceForm::MystTitle,
+                };
+                let name = spelling(&self.input.expanded_argument()?);
+                format!("<mtext>{}</mtext>", self.mark(Mark::Reference { name, form, at }))
+            }
+            "cite" | "citep" | "citet" => {
+                let foreign = Diagnostic::error(format!("`\\{name}` makes no citation here"));
+                return Err(foreign.hint("write {cite}`key`, outside any formula").near(at));
             }
             "href" | "url" => {
                 let url = spelling(&self.input.argument()?);

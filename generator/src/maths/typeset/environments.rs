@@ -11,9 +11,13 @@ impl Typesetter<'_> {
     pub(super) fn environment(&mut self, at: Pos, context: Context, out: &mut Text) -> Result<(), Problem> {
         let name = spelling(&self.input.expanded_argument()?);
         let (base, is_starred) = (name.trim_end_matches('*'), name.ends_with('*'));
-        let mut layout = self.layout(base, is_starred, at)?;
-        layout.stretch = self.input.undefine("arraystretch").and_then(|it| it.parse().ok()).unwrap_or(1.0);
-        let table = self.table(&layout, context)?;
+        let table = if name == "subequations" {
+            self.subequations(context)?
+        } else {
+            let mut layout = self.layout(base, is_starred, at)?;
+            layout.stretch = self.input.undefine("arraystretch").and_then(|it| it.parse().ok()).unwrap_or(1.0);
+            self.table(&layout, context)?
+        };
         let end = self.expect("\\end{...}", |token| token.command() == Some("end"))?;
         let closed = spelling(&self.input.expanded_argument()?);
         if closed != name {
@@ -86,7 +90,11 @@ impl Typesetter<'_> {
                 let columns = option.map_or(Ok(vec![Column::default()]), |option| columns(&option, at))?;
                 (if name.contains("small") { Style::Script } else { Style::Text }, Numbers::None, columns)
             }
-            _ => return Err(unreadable(format!("Unknown environment \"{name}\""), at)),
+            _ => {
+                let unknown = unreadable(format!("Unknown environment \"{name}\""), at).diagnostic;
+                let hint = "only those of maths are read; write a theorem as `:::{theorem}`, and a list or a table in Markdown";
+                return Err(unknown.hint(hint).near(at));
+            }
         };
         Ok(Layout { style, numbers, columns, stretch: 1.0 })
     }

@@ -91,6 +91,8 @@ struct Row {
     number: Option<String>,
     /// The mark that becomes its id.
     id: String,
+    /// The MathML of each `\intertext` above it.
+    remarks: Vec<String>,
 }
 
 /// The source of numbers, and what the present row has said about its own.
@@ -100,11 +102,21 @@ pub(super) struct Numbering<'a> {
     tag: Option<(String, String)>,
     labels: Vec<(String, Pos)>,
     is_suppressed: bool,
+    /// Inside `subequations`, the number that its rows share, and how many have had a letter.
+    shared: Option<(String, usize)>,
 }
 
 impl<'a> Numbering<'a> {
     pub fn new(next_number: Option<&'a mut dyn FnMut() -> String>) -> Self {
-        Self { next_number, tag: None, labels: Vec::new(), is_suppressed: false }
+        Self { next_number, tag: None, labels: Vec::new(), is_suppressed: false, shared: None }
+    }
+
+    /// The next row's number, if this formula gives any.
+    fn next(&mut self) -> Option<String> {
+        let Some((number, count)) = &mut self.shared else { return self.next_number.as_mut().map(|next| next()) };
+        let letter = char::from(b'a' + (*count % 26) as u8).to_string().repeat(*count / 26 + 1);
+        *count += 1;
+        Some(format!("{number}{letter}"))
     }
 }
 
@@ -131,17 +143,48 @@ impl Typesetter<'_> {
 
     /// Gives a row its number and its id. One with a label needs a number, even if it would otherwise have none.
     fn number_row(&mut self, row: &mut Row, is_numbered: bool) {
-        let Numbering { next_number, tag, labels, is_suppressed } = &mut self.numbering;
-        let is_wanted = (is_numbered && !std::mem::take(is_suppressed)) || !labels.is_empty();
-        let number = tag.take().or_else(|| {
-            let digits = next_number.as_mut().filter(|_| is_wanted)?();
+        let numbering = &mut self.numbering;
+        let is_wanted = (is_numbered && !std::mem::take(&mut numbering.is_suppressed)) || !numbering.labels.is_empty();
+        let number = numbering.tag.take().or_else(|| {
+            let digits = is_wanted.then(|| numbering.next())??;
             Some((format!("<mtext>({})</mtext>", escape(&digits)), digits))
         });
-        let (names, (shown, number)) = (std::mem::take(labels), number.unzip());
+        let (names, (shown, number)) = (std::mem::take(&mut numbering.labels), number.unzip());
         row.number = shown;
         if !names.is_empty() {
             row.id = self.mark(Mark::Labels { names, number });
         }
+    }
+
+    /// Reads the environments in `subequations`, whose rows share a number. Its `\end` is left to be read.
+    pub(super) fn subequations(&mut self, context: Context) -> Result<String, Problem> {
+        let number = self.numbering.next();
+        let outer = std::mem::replace(&mut self.numbering.shared, number.clone().map(|number| (number, 0)));
+        let (mut names, mut rows) = (Vec::new(), String::new());
+        while let Some(token) = self.input.next_visible()? {
+            match token.command() {
+                Some("label") => names.push((spelling(&self.input.expanded_argument()?), token.at)),
+                Some("begin") => {
+                    let mut inner = Text::default();
+                    self.single(Some(token), context, &mut inner)?;
+                    rows += &format!("<mtr><mtd>{}</mtd></mtr>", self.convert(&inner, context)?);
+                }
+                Some("end") => {
+                    self.input.push([token]);
+                    break;
+                }
+                _ => {
+                    let stray = unreadable("Expected only environments and labels in \"subequations\"", token.at);
+                    return Err(stray
+                        .diagnostic
+                        .hint("put words between its lines in `\\intertext{…}`")
+                        .near(token.at));
+                }
+            }
+        }
+        self.numbering.shared = outer;
+        let id = if names.is_empty() { String::new() } else { self.mark(Mark::Labels { names, number }) };
+        Ok(format!("<mtable{id} style=\"width: 100%;\">{rows}</mtable>"))
     }
 
     /// The whole formula, with a number beside it if it has a `\tag` or a `\label` outside any numbered table.
@@ -183,9 +226,9 @@ impl Typesetter<'_> {
         let context = Context { style: layout.style, is_cell: true, ..context };
         let mut rows: Vec<Row> = Vec::new();
         loop {
-            let mut row = Row { above: self.horizontal_rule()?, ..Row::default() };
+            let mut row = Row { above: self.horizontal_rule()?, remarks: self.remarks(context)?, ..Row::default() };
             let is_last = self.cells(&mut row, layout, context)?;
-            if is_last && row.cells == [""] && !rows.is_empty() {
+            if is_last && row.cells == [""] && row.remarks.is_empty() && !rows.is_empty() {
                 // A `\\` before the `\end` starts no row.
                 rows.last_mut().into_iter().for_each(|last| last.below = row.above);
                 break;
@@ -202,6 +245,20 @@ impl Typesetter<'_> {
             self.number_row(last, true);
         }
         Ok(write(&rows, layout))
+    }
+
+    /// Reads any `\intertext` at the start of a row.
+    fn remarks(&mut self, context: Context) -> Result<Vec<String>, Problem> {
+        let mut remarks = Vec::new();
+        loop {
+            let token = self.input.next_visible()?;
+            if !matches!(token.as_ref().and_then(Token::command), Some("intertext" | "shortintertext")) {
+                self.input.push(token);
+                return Ok(remarks);
+            }
+            self.input.skip_spaces();
+            remarks.push(self.text_argument(TextStyle::default(), context)?);
+        }
     }
 
     fn horizontal_rule(&mut self) -> Result<Rule, Problem> {
@@ -264,6 +321,10 @@ fn write(rows: &[Row], layout: &Layout) -> String {
     let full = if has_numbers { " style=\"width: 100%\"" } else { "" };
     let mut mathml = format!("<mtable displaystyle=\"{is_display}\" scriptlevel=\"{level}\"{full}>");
     for (index, row) in rows.iter().enumerate() {
+        for remark in &row.remarks {
+            let span = width + 2 * usize::from(has_numbers);
+            mathml += &format!("<mtr><mtd columnspan=\"{span}\" style=\"{LEFT}\">{remark}</mtd></mtr>");
+        }
         mathml.extend(["<mtr", &row.id, ">", if has_numbers { "<mtd style=\"width: 50%\"></mtd>" } else { "" }]);
         for place in 0..if is_filled { width } else { row.cells.len() } {
             let column = layout.columns[place % layout.columns.len()];

@@ -3,11 +3,11 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::symbols;
+use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::html::{escape, push_escaped, tidy_url};
-use crate::language::Words;
 use crate::limits::NESTING;
-use crate::maths;
+use crate::maths::{self, Macros};
 use crate::page::Needs;
 use crate::text::{Text, is_escaped};
 
@@ -25,18 +25,19 @@ const LIGATURES: [(&str, &str); 9] = [
 ];
 
 /// Sets fields, and gathers what their pages need and what is wrong with them.
-pub(super) struct Typesetter {
+pub(super) struct Typesetter<'a> {
     pub needs: Needs,
     pub warnings: Vec<Diagnostic>,
     depth: usize,
     /// The marks around `\enquote`, as HTML.
     quotes: [String; 2],
+    macros: &'a Macros,
 }
 
-impl Typesetter {
-    pub fn new(words: &Words) -> Self {
-        let quotes = ["quotes.open", "quotes.close"].map(|key| words.html(key));
-        Self { needs: Needs::default(), warnings: Vec::new(), depth: 0, quotes }
+impl<'a> Typesetter<'a> {
+    pub fn new(config: &'a Config) -> Self {
+        let quotes = ["quotes.open", "quotes.close"].map(|key| config.words.html(key));
+        Self { needs: Needs::default(), warnings: Vec::new(), depth: 0, quotes, macros: &config.maths.macros }
     }
 
     pub fn html(&mut self, latex: &str) -> String {
@@ -118,8 +119,12 @@ impl Typesetter {
         }
     }
 
-    /// Reference managers write `\alpha` and `\textalpha` outside maths. Any other command is reported.
+    /// Sets the book's macros, and the `\alpha` and `\textalpha` that reference managers write outside maths.
+    /// Any other command is reported.
     fn unknown(&mut self, name: &str, rest: &str) -> String {
+        if let Some(words) = self.macros.words(name) {
+            return self.set(&words);
+        }
         let tex = format!("\\{}", name.strip_prefix("text").unwrap_or(name));
         if let Some(html) = self.mathml(&tex) {
             return html;
@@ -138,7 +143,7 @@ impl Typesetter {
     }
 
     fn mathml(&mut self, tex: &str) -> Option<String> {
-        let mathml = maths::render(&Text::new(tex, 0), false).ok()?;
+        let mathml = maths::render(&Text::new(tex, 0), self.macros).ok()?;
         self.needs.maths = true;
         Some(maths::lift_styles(&mathml, &mut self.needs.maths_styles))
     }
@@ -274,7 +279,8 @@ mod tests {
             (r"(see http://x.org/{~}a).", r#"(see <a href="http://x.org/~a">x.org/~a</a>)."#),
             (r"\href{javascript:x}{<here>}", "&lt;here&gt;"),
         ] {
-            let mut typesetter = Typesetter::new(&Words::default());
+            let config = Config::default();
+            let mut typesetter = Typesetter::new(&config);
             assert_eq!(typesetter.html(latex), html);
             assert!(typesetter.warnings.is_empty() && !typesetter.needs.maths, "{latex}");
         }
@@ -283,7 +289,8 @@ mod tests {
     #[test]
     fn maths_is_set_in_each_of_its_spellings() {
         for latex in [r"$\alpha$", r"{\(\alpha\)}", r"\ensuremath{\alpha}", r"{\textalpha}", r"$$\alpha $$"] {
-            let mut typesetter = Typesetter::new(&Words::default());
+            let config = Config::default();
+            let mut typesetter = Typesetter::new(&config);
             let html = typesetter.html(latex);
             assert!(html.starts_with("<math") && html.contains('α') && typesetter.needs.maths, "{html}");
         }
@@ -291,7 +298,8 @@ mod tests {
 
     #[test]
     fn what_cannot_be_set_is_reported_and_keeps_its_words() {
-        let mut typesetter = Typesetter::new(&Words::default());
+        let config = Config::default();
+        let mut typesetter = Typesetter::new(&config);
         assert_eq!(typesetter.html(r"\proglang{R} in {\apj}, $\nosuch$"), r"R in apj, $\nosuch$");
         assert_eq!(typesetter.warnings.len(), 3);
     }

@@ -11,8 +11,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use self::bibtex::{Database, Entry};
 pub(super) use self::work::Work;
 use crate::book::Book;
+use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Location, Problem, Severity};
-use crate::language::Words;
 use crate::limits::{BIBTEX_DEPTH, DIAGNOSTICS};
 use crate::page::Needs;
 use crate::sources::{Sources, normalise};
@@ -40,7 +40,7 @@ impl Bibliography {
             }
         };
         let mut problems = Vec::new();
-        let mut works = read(&Database::parse(&text), cited, &book.config.words, &mut problems);
+        let mut works = read(&Database::parse(&text), cited, &book.config, &mut problems);
         add_letters(works.values_mut().flatten().collect());
         problems.sort_by_key(|problem| (!problem.diagnostic.is_error(), problem.at));
         let locate = |Problem { at, diagnostic }| diagnostic.at(Location::new(&path, &text, at));
@@ -64,7 +64,7 @@ impl Bibliography {
 fn read(
     database: &Database,
     cited: &HashSet<&str>,
-    words: &Words,
+    config: &Config,
     problems: &mut Vec<Problem>,
 ) -> BTreeMap<String, Option<Work>> {
     // A `crossref` is found in any letter case.
@@ -79,7 +79,7 @@ fn read(
             problems.push(fault);
         } else if is_wanted {
             let lineage = lineage(database, entry, &parents, problems);
-            work = Some(Work::new(database, &lineage, words, problems));
+            work = Some(Work::new(database, &lineage, config, problems));
         } else if cited.contains(entry.key) && !first.is_like(entry) {
             let twice = Diagnostic::warning(format!("another work has the key `{}`, and is the one cited", entry.key));
             problems.push(twice.hint("give this one a key of its own").near(entry.at));

@@ -6,6 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::bibtex::{Database, Entry};
 use super::latex::{self, Typesetter};
 use super::people::People;
+use crate::config::Config;
 use crate::diagnostic::Problem;
 use crate::html::{self, escape};
 use crate::language::Words;
@@ -36,7 +37,7 @@ struct Fields<'a> {
     database: &'a Database<'a>,
     /// The entry, and then those that its `crossref` and `xdata` lead to.
     lineage: &'a [&'a Entry<'a>],
-    typesetter: Typesetter,
+    typesetter: Typesetter<'a>,
     problems: &'a mut Vec<Problem>,
 }
 
@@ -147,8 +148,9 @@ impl Fields<'_> {
 
 impl Work {
     /// Sets the first entry of `lineage`, which inherits from the others.
-    pub(super) fn new(database: &Database, lineage: &[&Entry], words: &Words, problems: &mut Vec<Problem>) -> Self {
-        let mut fields = Fields { database, lineage, typesetter: Typesetter::new(words), problems };
+    pub(super) fn new(database: &Database, lineage: &[&Entry], config: &Config, problems: &mut Vec<Problem>) -> Self {
+        let words = &config.words;
+        let mut fields = Fields { database, lineage, typesetter: Typesetter::new(config), problems };
         let (authors, editors) = (fields.people("author"), fields.people("editor"));
         let role = if editors.is_several() { "bibliography.editors" } else { "bibliography.editor" };
         let edited = editors.in_full(words).map(|names| words.html_with(role, &[("names", &names)]));
