@@ -5,7 +5,7 @@ use crate::harness::Book;
 #[test]
 fn eval_prints_the_readouts_as_one_flat_object() {
     let run = Book::empty().run("eval coalescing stride=2 --json");
-    let want = r#"{"sectors":8,"lines":2,"fetches":8,"bytes_used":128,"bytes_moved":256,"efficiency":0.5}"#;
+    let want = r#"{"sectors":8,"lines":2,"fetches":8,"bytes_used":128,"bytes_moved":256,"efficiency":0.5,"rows":1,"columns":63}"#;
     assert_eq!((run.status, run.stdout.trim()), (Some(0), want));
 }
 

@@ -55,6 +55,7 @@ struct Example {
     /// It has no launch of its own, and its `main` is run.
     is_program: bool,
     files: Vec<(Language, File)>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Example {
@@ -80,10 +81,13 @@ impl Example {
         for &language in Language::ALL.iter().filter(|&&language| language != own && !is_program) {
             files.extend(File::find(renderer, path.with_extension(language.extension()))?.map(|file| (language, file)));
         }
-        let launch = (!is_program).then_some(&form);
+        let (launch, mut warnings) = ((!is_program).then_some(&form), Vec::new());
         for (language, file) in &files {
             let facts = format!("{language:?} {launch:?} {faults} {}", file.text);
-            proof::once(&facts, || try_out(file, *language, launch, faults))?;
+            match proof::once(&facts, || try_out(file, *language, launch, faults)) {
+                Err(warning) if !warning.is_error() => warnings.push(warning),
+                outcome => outcome?,
+            }
         }
         Ok(Self {
             name: html::slug(&path.file_stem().unwrap_or_default().to_string_lossy()),
@@ -91,6 +95,7 @@ impl Example {
             form,
             is_program,
             files,
+            warnings,
         })
     }
 
@@ -134,12 +139,15 @@ fn try_out(file: &File, language: Language, launch: Option<&Form>, faults: bool)
         let report = report.map_err(|error| file.lab_error(error.into()))?;
         (report.faults, report.status.unwrap_or_default())
     };
+    // A kernel that the first release let pass gets a warning, so that a book of that time builds.
+    let is_newer = launch.is_some() && found.iter().all(|fault| fault.is_from_newer_check);
+    let complain: fn(String) -> Diagnostic = if is_newer { Diagnostic::warning } else { Diagnostic::error };
     match (found.first(), faults) {
         (None, false) if status != 0 => {
             Err(Diagnostic::error(format!("`{}` ends with status {status}", shown(&file.path)))
                 .hint("mend the program, so that `main` returns 0"))
         }
-        (Some(fault), false) => Err(Diagnostic::error(format!("the example has a fault: {}", fault.message))
+        (Some(fault), false) => Err(complain(format!("the example has a fault: {}", fault.message))
             .at(Location::of_line(&file.path, &file.text, fault.line as usize))
             .hint("mend the kernel or its launch, or set `faults` to true if it is meant to")),
         (None, true) => Err(Diagnostic::error(format!("`{}` is meant to fault, but does not", shown(&file.path)))),
@@ -242,6 +250,9 @@ pub(in crate::directive) fn playground(renderer: &mut Renderer, directive: &Dire
     let at = directive.argument.pos(0);
     let path = renderer.path(&directive.argument, at);
     let examples = read(renderer, directive, &path)?;
+    for warning in examples.iter().flat_map(|example| &example.warnings) {
+        renderer.report(warning.clone().near(at));
+    }
     let stem = || format!("playground-{}", path.file_stem().unwrap_or_default().display());
     let name = directive.option("name").filter(|name| !name.is_empty()).map_or_else(stem, |name| name.to_string());
     let id = html::slug(&name);

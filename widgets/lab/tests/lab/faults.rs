@@ -94,7 +94,8 @@ fn a_branch_may_not_take_threads_past_a_barrier() {
     let fault = one("1 64", "if (t < 40) { s[t] = t;\n__syncthreads(); a[t] = s[39 - t]; }", Barrier, 3);
     assert!(fault.is_from_newer_check && fault.message.contains("taken thread 40 past it"), "{}", fault.message);
     one("1 64", "for (int i = t; i < 100; i += 64)\n__syncthreads();", Barrier, 3);
-    one("1 64", "[&] { if (t > 9) return;\n__syncthreads(); }();", Barrier, 3);
+    none("1 64", "[&] { if (t > 9) return;\n__syncthreads(); }();");
+    one("1 64", "[&] { if (t <= 9)\n__syncthreads(); }();", Barrier, 3);
     none("2 64", "if (blockIdx.x == 1) __syncthreads();");
 }
 

@@ -189,8 +189,11 @@ impl Host<'_> {
             self.describe_work(other, theirs),
         );
         self.record_race(span, other.span, theirs.pointer, message)?;
-        self.budget.host_steps += RACE_STEPS;
         let may_seed = touch == Touch::Read && theirs.touch == Touch::Atomic;
+        // A seed is paid for once it is excused. Paying now could end the run with its race still on record.
+        if !may_seed || self.runtime.order.racing_read.is_some() {
+            self.budget.host_steps += RACE_STEPS;
+        }
         self.runtime.order.racing_read = may_seed.then_some((pointer, self.report.faults.len()));
         Ok(())
     }
@@ -199,6 +202,7 @@ impl Host<'_> {
     pub(in crate::host) fn excuse_seed(&mut self, pointer: u64) {
         if self.runtime.order.racing_read.take() == Some((pointer, self.report.faults.len())) {
             self.report.faults.pop();
+            self.budget.host_steps += RACE_STEPS;
         }
     }
 
