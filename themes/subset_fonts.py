@@ -96,7 +96,7 @@ def lower_primes(font: TTFont) -> None:
 
 
 def join_stretched_parts(font: TTFont) -> None:
-    """Let the parts of each long arrow overlap. The head of STIX's right arrow may not, so Chromium never stretches it."""
+    """Let the parts of each long arrow overlap. Chromium never stretches an arrow whose head may not, as STIX's."""
     variants = font["MATH"].table.MathVariants
     for construction in variants.HorizGlyphConstruction:
         for part in construction.GlyphAssembly.PartRecords[1:] if construction.GlyphAssembly else []:
