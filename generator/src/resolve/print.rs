@@ -13,7 +13,9 @@ impl Filler<'_> {
     fn contents(&self, out: &mut String) {
         let book = self.resolver.book;
         let title = book.config.words.html("page.contents");
-        out.push_str(&format!("<nav class=\"print-contents\" aria-label=\"{title}\"><h2>{title}</h2>\n<ol>\n"));
+        // The rail is already the landmark called "Contents".
+        let label = book.config.words.html("page.on_this_page");
+        out.push_str(&format!("<nav class=\"print-contents\" aria-label=\"{label}\"><h2>{title}</h2>\n<ol>\n"));
         for entry in &book.outline {
             match entry {
                 Entry::Part(title) => out.push_str(&format!("<li class=\"print-part\">{}</li>\n", html::escape(title))),
