@@ -48,9 +48,7 @@ impl<'t> Compiler<'t> {
         found: Option<Entity>,
         arguments: &[Operand],
     ) -> Result<Entity> {
-        let is_member = |set: &Overloads| {
-            set.items.iter().any(|&item| self.known.tables[self.known.items[item].table].record().is_some())
-        };
+        let is_member = |set: &Overloads| set.items.iter().any(|&item| self.class_of(item).is_some());
         let known = match found {
             Some(Entity::Functions(set)) if !is_member(&self.known.overloads[set as usize]) => {
                 Some(self.known.overloads[set as usize].clone())
@@ -132,9 +130,7 @@ impl<'t> Compiler<'t> {
     ) -> Result<Operand> {
         let set = self.known.overloads[set as usize].clone();
         let class = set.items.iter().find_map(|&item| {
-            self.known.tables[self.known.items[item].table]
-                .record()
-                .filter(|_| self.known.items[item].function().is_some_and(|it| !it.specifiers.is_friend))
+            self.class_of(item).filter(|_| self.known.items[item].function().is_some_and(|it| !it.specifiers.is_friend))
         });
         let object = object
             .or_else(|| self.attempt(|c| c.implicit_object(class.ok_or_else(|| c.not_constant())?, set.name)).ok());

@@ -57,8 +57,7 @@ impl<'t> Compiler<'t> {
         }
         let address = self.address(operand)?;
         let place = Place::Memory(self.adjusted(address, operand.ty, to)?);
-        let category = if operand.category == Category::Lvalue { Category::Lvalue } else { Category::Expiring };
-        Ok(Operand { place, category, ..operand.with_type(to) })
+        Ok(Operand { place, category: operand.category.of_part(), ..operand.with_type(to) })
     }
 
     /// Moves a pointer between a class and its base. Null stays null.

@@ -145,6 +145,11 @@ impl<'t> Compiler<'t> {
     /// The next parameter of a host function, which is a number or else an address.
     pub(super) fn received(&mut self, ty: Type) -> Operand {
         let value = self.builder.function_parameter(ty.register().unwrap_or(U64));
+        self.passed_in(value, ty)
+    }
+
+    /// The argument that a register stands for, which undoes [`as_register`](Self::as_register).
+    fn passed_in(&self, value: Value, ty: Type) -> Operand {
         if ty.register().is_some() { self.value(ty, value) } else { self.at(value, self.without_reference(ty)) }
     }
 
@@ -182,11 +187,7 @@ impl<'t> Compiler<'t> {
     fn launch_parameter(&mut self, index: u32, ty: Type) -> Result<Operand> {
         if !ty.is_record() {
             let value = self.builder.launch_parameter(index, 0, ty.register().unwrap_or(U64));
-            return Ok(if ty.register().is_some() {
-                self.value(ty, value)
-            } else {
-                self.at(value, self.without_reference(ty))
-            });
+            return Ok(self.passed_in(value, ty));
         }
         let (object, (size, align)) = (self.temporary(ty)?, self.measure(ty)?);
         if size > 4096 {

@@ -199,8 +199,7 @@ impl<'t> Compiler<'t> {
         passed: &[Operand],
     ) -> Result<()> {
         let instance = self.instance(function).clone();
-        let owner = self.known.tables[self.known.items[instance.item].table].record();
-        match (owner.filter(|&record| self.known.records[record as usize].closure.is_some()), this) {
+        match (self.class_of(instance.item).filter(|&record| self.is_closure(record)), this) {
             (Some(closure), _) => self.bind_captures(closure, this)?,
             (None, Some(object)) => self.address_of(object).map(|this| self.bind("this", Entity::Value(this)))?,
             (None, None) => {}

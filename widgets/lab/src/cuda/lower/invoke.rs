@@ -99,9 +99,7 @@ impl<'t> Compiler<'t> {
     pub(super) fn check_callable(&mut self, function: InstanceId, definition: InstanceId) -> Result<()> {
         let (declared, source) = (self.instance(function).source, self.instance(definition).source);
         let has = |flag: fn(&Function) -> bool| flag(declared) || flag(source);
-        let is_lambda = self.known.tables[self.known.items[self.instance(function).item].table]
-            .record()
-            .is_some_and(|record| self.known.records[record as usize].closure.is_some());
+        let is_lambda = self.class_of(self.instance(function).item).is_some_and(|record| self.is_closure(record));
         let runs_anywhere =
             is_lambda || has(|it| it.is_built_in() || it.specifiers.is_constexpr || matches!(it.body, Body::Defaulted));
         let (problem, hint) = match self.code.side {
@@ -129,12 +127,12 @@ impl<'t> Compiler<'t> {
     fn receiver(&mut self, function: InstanceId, object: Option<Operand>) -> Result<Option<Operand>> {
         let instance = self.instance(function);
         let (Some(record), is_const) = (instance.receiver, instance.source.prototype.is_const) else { return Ok(None) };
-        let name = self.instance_name(function);
+        let name = || self.instance_name(function);
         let object =
-            object.ok_or_else(|| self.error(format!("`{name}` belongs to an object, and there is none here")))?;
-        if object.ty.is_const && !is_const && self.known.records[record as usize].closure.is_none() {
+            object.ok_or_else(|| self.error(format!("`{}` belongs to an object, and there is none here", name())))?;
+        if object.ty.is_const && !is_const && !self.is_closure(record) {
             self.warn(
-                &format!("`{name}` may change its object, which is `const`"),
+                &format!("`{}` may change its object, which is `const`", name()),
                 "put `const` after the function's parameters",
             );
         }

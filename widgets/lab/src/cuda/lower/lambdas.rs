@@ -40,6 +40,11 @@ impl<'t> Compiler<'t> {
         made
     }
 
+    /// Whether a class is a lambda's.
+    pub(super) fn is_closure(&self, record: RecordId) -> bool {
+        self.known.records[record as usize].closure.is_some()
+    }
+
     /// What a lambda captures. The variables that it names and does not capture are marked in the present scope.
     fn captured(&mut self, lambda: &'t Lambda<'t>) -> Result<Vec<Captured<'t>>> {
         let (mut captured, mut seen) = (Vec::new(), Vec::new());

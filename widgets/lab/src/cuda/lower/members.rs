@@ -3,7 +3,7 @@
 use super::expressions::coordinates;
 use super::{Category, Operand};
 use crate::cuda::compiler::Compiler;
-use crate::cuda::meaning::{Entity, Kind, RecordId, Type, Wanted};
+use crate::cuda::meaning::{Entity, ItemId, Kind, RecordId, Type, Wanted};
 use crate::cuda::tree::{Expression, Form, Name};
 use crate::diagnostic::Result;
 use crate::ir::Scalar::U64;
@@ -15,6 +15,11 @@ impl<'t> Compiler<'t> {
             Some(entity) => self.entity_operand(entity, "this"),
             None => Err(self.error("there is no `this` outside a class's own functions")),
         }
+    }
+
+    /// The class in which an item is declared, if any. A friend counts too.
+    pub(super) fn class_of(&self, item: ItemId) -> Option<RecordId> {
+        self.known.tables[self.known.items[item].table].record()
     }
 
     /// The object that a member of a class belongs to when none is written.

@@ -94,7 +94,7 @@ impl<'t> Compiler<'t> {
         if !self.layout_says(target.ty, |layout| layout.needs_copying)? {
             return self.write(target, source);
         }
-        let category = if source.category == Category::Lvalue { Category::Lvalue } else { Category::Expiring };
+        let category = source.category.of_part();
         let copy = |c: &mut Self, to: Operand, from: Operand| match to.ty.kind {
             Kind::Record(_) if is_assignment => c.nested(|c| c.assign_object(to, from)),
             Kind::Record(_) => c.nested(|c| c.copy_object(to, from)),

@@ -33,6 +33,13 @@ pub enum Category {
     Temporary,
 }
 
+impl Category {
+    /// The category of a field, an element or a base of an object that has this one.
+    pub(super) fn of_part(self) -> Self {
+        if self == Self::Lvalue { Self::Lvalue } else { Self::Expiring }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
     Nowhere,
@@ -256,7 +263,7 @@ impl<'t> Compiler<'t> {
     pub(super) fn part(&mut self, whole: Operand, ty: Type, offset: u32) -> Result<Operand> {
         let start = self.address(whole)?;
         let pointer = self.builder.offset(start, Value::integer(I64, offset.into()), 1);
-        let category = if whole.category == Category::Lvalue { Category::Lvalue } else { Category::Expiring };
+        let category = whole.category.of_part();
         Ok(Operand { ty, place: Place::Memory(pointer), category, span: whole.span, reference: None, snapshot: None })
     }
 

@@ -84,7 +84,7 @@ impl<'t> Compiler<'t> {
         if best.worst() >= Rank::Call && self.suit_built_in_operator(operands, best.ranks())? {
             return Ok(None);
         }
-        match self.known.tables[self.known.items[self.instance(best.instance).item].table].record() {
+        match self.class_of(self.instance(best.instance).item) {
             Some(_) if !self.instance(best.instance).source.specifiers.is_friend => {
                 self.invoke(best.instance, Some(operands[0]), &operands[1..])
             }

@@ -104,17 +104,15 @@ impl<'t> Compiler<'t> {
             Err(_) if self.code.is_unevaluated && !self.has_auto(ty) => return Ok(self.stand_in(ty).named()),
             space => space?,
         };
-        let start = self.checkpoint();
         let needs_value = self.has_auto(ty) || (matches!(ty.kind, Kind::Array(_, 0)) && has_value);
-        let value = needs_value.then(|| self.value_for_type(variable, ty)).transpose()?;
+        let value = needs_value.then(|| self.unevaluated(|c| c.initial_value(variable, ty))).transpose()?;
         let ty = value.map_or(Ok(ty), |value| {
             self.completed_type(variable, ty, value).and_then(|ty| self.deduce_auto(ty, value.ty, false))
         })?;
-        self.go_back(start);
         let object = self.storage(variable, ty, space)?;
         self.code.statics.insert(key, object);
         // A lambda has a new type each time that it is compiled, and one that is static has nothing to store.
-        let is_lambda = ty.record().is_some_and(|record| self.known.records[record as usize].closure.is_some());
+        let is_lambda = ty.record().is_some_and(|record| self.is_closure(record));
         let needs_code =
             has_value || (space != Space::Shared && self.layout_says(ty, |layout| layout.needs_construction)?);
         if needs_code && !is_lambda {
@@ -133,14 +131,6 @@ impl<'t> Compiler<'t> {
             self.destroy_at_end(variable, object);
         }
         self.charge(self.code.statics.len()).map(|()| object)
-    }
-
-    /// The initial value of a variable whose type depends on it. Its code is not kept.
-    fn value_for_type(&mut self, variable: &'t Variable<'t>, ty: Type) -> Result<Operand> {
-        let was = std::mem::replace(&mut self.code.is_unevaluated, true);
-        let value = self.initial_value(variable, ty);
-        self.code.is_unevaluated = was;
-        value
     }
 
     fn space_of(&mut self, variable: &Variable, ty: Type, is_local: bool) -> Result<Space> {
