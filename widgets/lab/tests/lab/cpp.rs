@@ -51,6 +51,30 @@ fn names_are_found_as_in_cpp() {
 }
 
 #[test]
+fn placement_new_zeroes_memory_that_has_been_used() {
+    let pair = "struct Pair { int a, b; }; __device__ Pair global = {1, 2};";
+    assert_eq!(result(pair, "new (&global) Pair(); *out = global.a + global.b + 5"), 5.0);
+    assert_eq!(result(pair, "__shared__ Pair s; s.a = s.b = 3; new (&s) Pair[1](); *out = s.a + s.b + 5"), 5.0);
+    let body = r#"new (&pair) Pair(); printf("%d %d", pair.a, pair.b);"#;
+    assert_eq!(run_main("struct Pair { int a, b; } pair = {1, 2};", body).output, "0 0");
+}
+
+#[test]
+fn pointers_to_an_object_and_to_its_second_base_are_equal() {
+    let classes = "struct A { int a; }; struct B { int b; }; struct D : A, B {};";
+    let pointers = "D d[2]; D* whole = d; B* base = whole; D* no_whole = nullptr; B* no_base = nullptr";
+    for test in ["whole == base", "base == whole", "base != whole + 1", "!(whole < base)", "no_whole == no_base"] {
+        assert_eq!(result(classes, &format!("{pointers}; *out = {test}")), 1.0, "{test}");
+    }
+}
+
+#[test]
+fn formats_that_only_the_host_has_get_no_warning() {
+    let report = run_main("", r#"printf("%'d ", 5); printf("%A", 1.0);"#);
+    assert_eq!((&*report.output, &report.warnings[..]), ("5 0X1P+0", &[][..]));
+}
+
+#[test]
 fn kernels_of_one_name_are_told_apart_by_their_namespaces() {
     let source = "namespace a { __global__ void fill(int* out) { *out = 1; } }
         namespace b::c { __global__ void fill(int* out) { *out = 2; } }";

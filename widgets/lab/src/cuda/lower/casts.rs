@@ -61,7 +61,7 @@ impl<'t> Compiler<'t> {
     }
 
     /// Moves a pointer between a class and its base. Null stays null.
-    fn adjusted(&mut self, pointer: Value, from: Type, to: Type) -> Result<Value> {
+    pub(super) fn adjusted(&mut self, pointer: Value, from: Type, to: Type) -> Result<Value> {
         let Some((from, to)) = from.record().zip(to.record()) else { return Ok(pointer) };
         let offset = match self.base_offset(from, to)? {
             Some(offset) => i64::from(offset),

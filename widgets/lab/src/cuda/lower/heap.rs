@@ -35,9 +35,12 @@ impl<'t> Compiler<'t> {
             }
         };
         let pointer = self.read(memory)?;
+        // An object at a constant address would be taken for a static variable, which is zero already.
+        let variable = self.builder.variable(pointer);
+        let start = self.builder.get(variable);
         match count {
-            Some(count) => self.initialise_elements(pointer, ty, count, &new.initialiser)?,
-            None => self.initialise_declared(self.at(pointer, ty), &new.initialiser)?,
+            Some(count) => self.initialise_elements(start, ty, count, &new.initialiser)?,
+            None => self.initialise_declared(self.at(start, ty), &new.initialiser)?,
         }
         self.pointer_to(ty).map(|ty| self.value(ty, pointer))
     }

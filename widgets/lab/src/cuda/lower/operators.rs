@@ -181,7 +181,8 @@ impl<'t> Compiler<'t> {
     ) -> Result<Option<Operand>> {
         let is_pointer = |operand: Operand| operand.ty.number().is_none() || operand.is_null();
         let (ty, value) = match (op, self.pointee(left.ty), self.pointee(right.ty)) {
-            _ if op.compares() && is_pointer(left) && is_pointer(right) => {
+            (_, first, second) if op.compares() && is_pointer(left) && is_pointer(right) => {
+                let b = second.zip(first).map_or(Ok(b), |(from, to)| self.adjusted(b, from, to))?;
                 let [a, b] = [a, b].map(|value| self.builder.convert(value, crate::ir::Scalar::U64));
                 (Number::Bool.into(), self.builder.binary(op, a, b))
             }

@@ -74,11 +74,11 @@ impl Compiler<'_> {
     /// Warns where the host's `printf` is given a value that its format would misread.
     pub(super) fn check_host_printf(&mut self, arguments: &[Operand]) {
         let Some(format) = arguments.first().and_then(|&format| self.literal_text(format)) else { return };
-        // A `*` takes a value of its own, and `%a` is the host's alone.
+        // A `*` takes a value of its own, and `%a` and the flag `'` are the host's alone.
         let formats = conversions(&format)
             .0
             .into_iter()
-            .take_while(|(_, format)| format.style.is_some_and(|style| style != '*' && style != 'a'));
+            .take_while(|(_, format)| format.style.is_some_and(|style| !"*aA'".contains(style)));
         for (index, (_, format)) in formats.enumerate() {
             let problem = match arguments.get(index + 1) {
                 Some(&argument) => self.printed_type(argument, format).err(),
