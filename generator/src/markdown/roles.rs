@@ -39,6 +39,11 @@ impl Renderer<'_> {
     pub(super) fn role(&mut self, name: &str, body: &Text, start: Pos) {
         let (words, target) = split_target(body);
         let (in_link, at) = (self.is_inside(&["a", "summary"]), body.pos(0));
+        if let Some(form) = Form::of(name) {
+            let works = cite::parse(body);
+            self.draft.cited.extend(works.iter().map(|work| work.key.clone()));
+            return self.out.hole(Hole::Citation { works, form, in_link, at });
+        }
         let hole = match name {
             "ref" | "numref" | "prf:ref" | "doc" | "eq" => {
                 let form = match name {
@@ -50,11 +55,6 @@ impl Renderer<'_> {
             }
             "math" => return self.inline_formula(body),
             "term" => Hole::Term { term: target.to_owned(), words: words.unwrap_or(target).to_owned(), in_link, at },
-            _ if Form::of(name).is_some() => {
-                let works = cite::parse(body);
-                self.draft.cited.extend(works.iter().map(|work| work.key.clone()));
-                Hole::Citation { works, form: Form::of(name).unwrap_or(Form::Aside), in_link, at }
-            }
             "value" | "fixed" => {
                 if let Err(problem) = self.load_tables(body) {
                     return self.fail(problem, "span", body);
@@ -63,9 +63,7 @@ impl Renderer<'_> {
             }
             _ => return self.unknown_role(name, body, start),
         };
-        if Form::of(name).is_none() {
-            self.note_heading_text(words.unwrap_or(target));
-        }
+        self.note_heading_text(words.unwrap_or(target));
         self.out.hole(hole);
     }
 

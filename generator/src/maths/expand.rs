@@ -60,6 +60,11 @@ impl<'a> Expander<'a> {
         self.pending.last()
     }
 
+    /// Where the very next token is, or else the formula's end.
+    pub fn here(&self) -> Pos {
+        self.peek().map_or(self.end, |token| token.at)
+    }
+
     /// All the tokens that are left, as they are written.
     pub fn ahead(&self) -> impl Iterator<Item = &Token> {
         self.pending.iter().rev()
@@ -73,6 +78,15 @@ impl<'a> Expander<'a> {
     pub fn take(&mut self, c: char) -> bool {
         let index = self.pending.iter().rposition(|token| !token.is(' ')).filter(|&index| self.pending[index].is(c));
         index.map(|index| self.pending.truncate(index)).is_some()
+    }
+
+    /// Takes the next visible token, once macros are expanded, if it is one of the commands `names`. Gives its name.
+    pub fn take_command<'n>(&mut self, names: &[&'n str]) -> Result<Option<&'n str>, Problem> {
+        let token = self.next_visible()?;
+        let command = token.as_ref().and_then(Token::command);
+        let found = names.iter().copied().find(|&name| Some(name) == command);
+        self.push(token.filter(|_| found.is_none()));
+        Ok(found)
     }
 
     /// Whether `token` is a macro that stands for several tokens, and takes no arguments.
@@ -139,7 +153,7 @@ impl<'a> Expander<'a> {
 
     fn nested<T>(&mut self, expand: impl FnOnce(&mut Self) -> Result<T, Problem>) -> Result<T, Problem> {
         if self.depth == FORMULA_DEPTH {
-            return Err(endless(self.peek().map_or(self.end, |token| token.at)));
+            return Err(endless(self.here()));
         }
         self.depth += 1;
         let result = expand(self);
@@ -237,7 +251,7 @@ impl<'a> Expander<'a> {
 
     /// The name that a definition gives, with or without braces.
     fn new_name(&mut self) -> Result<Arc<str>, Problem> {
-        let at = self.peek().map_or(self.end, |token| token.at);
+        let at = self.here();
         let mut name = self.argument()?;
         name.retain(|token| !token.is(' '));
         match &name[..] {
@@ -296,7 +310,7 @@ impl<'a> Expander<'a> {
 
     /// Reads `[count][default]{body}`.
     fn latex_macro(&mut self) -> Result<Macro, Problem> {
-        let at = self.peek().map_or(self.end, |token| token.at);
+        let at = self.here();
         let count = self.optional()?.map_or(Some(0), |count| spelling(&count).parse().ok().filter(|&count| count < 10));
         let count = count.ok_or_else(|| unreadable("Expected a number of parameters, from 0 to 9", at))?;
         let (default, body) = (self.optional()?, self.argument()?);

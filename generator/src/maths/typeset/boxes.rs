@@ -225,16 +225,8 @@ impl Typesetter<'_> {
             let content = self.converted_argument(Context { font: is_name.then_some("mathrm"), ..context })?;
             self.reserve(content, at)?.to_string()
         };
-        while let Some(token) = self.input.next_visible()? {
-            match token.command() {
-                Some("limits") => has_limits = true,
-                Some("nolimits") => has_limits = false,
-                Some("displaylimits") => has_limits = context.style == Style::Display,
-                _ => {
-                    self.input.push([token]);
-                    break;
-                }
-            }
+        while let Some(choice) = self.input.take_command(&["limits", "nolimits", "displaylimits"])? {
+            has_limits = choice == "limits" || (choice == "displaylimits" && context.style == Style::Display);
         }
         out.push_at(&format!("\\operatorname{}{{{name}}}", if has_limits { "*" } else { "" }), at);
         Ok(())

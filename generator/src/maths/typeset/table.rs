@@ -250,29 +250,18 @@ impl Typesetter<'_> {
     /// Reads any `\intertext` at the start of a row.
     fn remarks(&mut self, context: Context) -> Result<Vec<String>, Problem> {
         let mut remarks = Vec::new();
-        loop {
-            let token = self.input.next_visible()?;
-            if !matches!(token.as_ref().and_then(Token::command), Some("intertext" | "shortintertext")) {
-                self.input.push(token);
-                return Ok(remarks);
-            }
-            self.input.skip_spaces();
+        while self.input.take_command(&["intertext", "shortintertext"])?.is_some() {
             remarks.push(self.text_argument(TextStyle::default(), context)?);
         }
+        Ok(remarks)
     }
 
     fn horizontal_rule(&mut self) -> Result<Rule, Problem> {
         let mut rule = Rule::None;
-        loop {
-            let token = self.input.next_visible()?;
-            match token.as_ref().and_then(Token::command) {
-                Some(name @ ("hline" | "hdashline")) => rule = rule.and(name == "hdashline"),
-                _ => {
-                    self.input.push(token);
-                    return Ok(rule);
-                }
-            }
+        while let Some(name) = self.input.take_command(&["hline", "hdashline"])? {
+            rule = rule.and(name == "hdashline");
         }
+        Ok(rule)
     }
 
     /// Reads a row's cells, and says whether the table ends with them.

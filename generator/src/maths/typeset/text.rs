@@ -125,7 +125,7 @@ impl Run {
 impl Typesetter<'_> {
     /// A command's argument, which is text, as one element.
     pub(super) fn text_argument(&mut self, style: TextStyle, context: Context) -> Result<String, Problem> {
-        let at = self.input.peek().map_or(self.input.end, |token| token.at);
+        let at = self.input.here();
         if !self.input.take('{') {
             let token = self.input.argument()?;
             self.input.push(grouped(token, at).into_iter().skip(1));
