@@ -154,6 +154,15 @@ See \eqref{all} and \cref{two}.";
 }
 
 #[test]
+fn nonumber_in_a_starred_environment_stays_there() {
+    let text = r"\begin{subequations}
+\begin{align*} a \nonumber \end{align*}
+\begin{equation} b \end{equation}
+\end{subequations}";
+    assert!(pages("", &[text]).concat().contains("(1.1a)"));
+}
+
+#[test]
 fn latex_that_is_not_maths_is_reported() {
     for (text, message) in [
         ("\\begin{theorem}\nTrue.\n\\end{theorem}", "write a theorem as `:::{theorem}`"),

@@ -144,7 +144,8 @@ impl Typesetter<'_> {
     /// Gives a row its number and its id. One with a label needs a number, even if it would otherwise have none.
     fn number_row(&mut self, row: &mut Row, is_numbered: bool) {
         let numbering = &mut self.numbering;
-        let is_wanted = (is_numbered && !std::mem::take(&mut numbering.is_suppressed)) || !numbering.labels.is_empty();
+        let is_suppressed = std::mem::take(&mut numbering.is_suppressed);
+        let is_wanted = (is_numbered && !is_suppressed) || !numbering.labels.is_empty();
         let number = numbering.tag.take().or_else(|| {
             let digits = is_wanted.then(|| numbering.next())??;
             Some((format!("<mtext>({})</mtext>", escape(&digits)), digits))
