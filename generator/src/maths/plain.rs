@@ -28,7 +28,8 @@ pub(crate) fn flatten(html: &str) -> Cow<'_, str> {
 pub(super) fn linear(mathml: &str) -> String {
     // The start tag of each open element, and the text of its children so far.
     let mut open: Vec<(&str, Vec<String>)> = vec![("", Vec::new())];
-    for piece in mathml.split('<').skip(1) {
+    let mut pieces = mathml.split('<').skip(1).peekable();
+    while let Some(piece) = pieces.next() {
         let (tag, text) = piece.split_once('>').unwrap_or((piece, ""));
         if !tag.starts_with('/') {
             open.push((tag, Vec::new()));
@@ -38,7 +39,15 @@ pub(super) fn linear(mathml: &str) -> String {
             && let Some((tag, children)) = open.pop()
         {
             let is_first = open.last().is_some_and(|(_, siblings)| siblings.is_empty());
-            open.last_mut().into_iter().for_each(|(_, siblings)| siblings.push(join(tag, &children, is_first)));
+            let mut joined = join(tag, &children, is_first);
+            // Without parentheses, `½x` would read as 1/(2x). A fraction brackets its own parts.
+            let is_part = open.last().is_some_and(|(parent, _)| parent.starts_with("mfrac"));
+            if is_open_ended(tag) && !is_part && pieces.peek().is_some_and(|next| starts_factor(next)) {
+                joined = format!("({joined})");
+            }
+            if let Some((_, siblings)) = open.last_mut() {
+                siblings.push(joined);
+            }
         }
         // Marks and invisible operators are left out.
         let text: String = text.split('\0').step_by(2).collect();
@@ -47,6 +56,16 @@ pub(super) fn linear(mathml: &str) -> String {
     }
     let text: String = open.into_iter().flat_map(|(_, children)| children).collect();
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether an element is a fraction or a root, whose text does not show where it ends.
+fn is_open_ended(tag: &str) -> bool {
+    ["mfrac", "msqrt", "mroot"].iter().any(|name| tag.starts_with(name)) && !tag.contains("linethickness=\"0")
+}
+
+/// Whether a tag, with the text after it, starts something that multiplies what precedes it, or is its script.
+fn starts_factor(piece: &str) -> bool {
+    !["/", "mo ", "mo>", "mspace", "mtext"].iter().any(|start| piece.starts_with(start)) || piece.ends_with(">(")
 }
 
 /// The text of an element.

@@ -117,6 +117,21 @@ fn titles_and_labels_show_maths_as_text() {
 }
 
 #[test]
+fn a_fraction_or_a_root_as_text_does_not_take_in_what_follows() {
+    for (tex, text) in [
+        (r"\frac{1}{2}mv^2", "(1/2)mv²"),
+        (r"\frac{a}{b}^2", "(a/b)²"),
+        (r"\frac{1}{2}(a + b)", "(1/2)(a + b)"),
+        (r"\sqrt{2}x", "(√2)x"),
+        (r"\frac{a}{b} + \frac{\frac{1}{2}}{c}", "a/b + (1/2)/c"),
+    ] {
+        let book = Book::new(&[("src/SUMMARY.md", &format!("- [${tex}$](a.md)")), ("src/a.md", "")]);
+        book.write("theme/templates/page.html", "{{ page.title }}");
+        assert_eq!(book.build().read("book/a.html"), text);
+    }
+}
+
+#[test]
 fn latexs_own_delimiters_work_inside_a_paragraph() {
     assert_alike(
         "",
