@@ -255,6 +255,7 @@ pub(crate) fn decode(path: &Path, bytes: Vec<u8>) -> Result<String, Diagnostic> 
     Ok(unix_lines(if text.starts_with('\u{feff}') { text.trim_start_matches('\u{feff}').to_owned() } else { text }))
 }
 
-fn unix_lines(text: String) -> String {
+/// `text` with `\n` ending its lines.
+pub(crate) fn unix_lines(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

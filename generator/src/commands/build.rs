@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::{BookArguments, count};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::output;
-use crate::pipeline::{self, Cache, Options};
+use crate::pipeline::Options;
 use crate::publish::archive;
 use crate::site::Site;
 
@@ -37,12 +37,7 @@ pub(super) fn run(arguments: &Arguments) -> ExitCode {
         site_url: arguments.site_url.clone(),
         ..arguments.book.options()
     };
-    let outcome = pipeline::build(&options, &mut Cache::default());
-    super::report(&outcome.diagnostics);
-    let Some(site) = outcome.site else {
-        super::warn(&format!("Found {}; nothing was written.", super::tally(&outcome.diagnostics)));
-        return ExitCode::FAILURE;
-    };
+    let Some(site) = super::build_site(&options) else { return ExitCode::FAILURE };
     if let Err(diagnostic) = write(&site, arguments.zip.as_deref()) {
         return super::fail(&diagnostic);
     }

@@ -19,7 +19,8 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
-use crate::pipeline::Options;
+use crate::pipeline::{self, Cache, Options};
+use crate::site::Site;
 
 /// Builds interactive textbooks from Markdown.
 #[derive(Parser)]
@@ -104,6 +105,16 @@ impl BookArguments {
             ..Options::default()
         }
     }
+}
+
+/// Builds a site that is to be written, and prints what is wrong with it. Gives none if it has errors.
+fn build_site(options: &Options) -> Option<Site> {
+    let outcome = pipeline::build(options, &mut Cache::default());
+    report(&outcome.diagnostics);
+    if outcome.site.is_none() {
+        warn(&format!("Found {}; nothing was written.", tally(&outcome.diagnostics)));
+    }
+    outcome.site
 }
 
 /// Prints diagnostics to standard error.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::{BookArguments, count};
 use crate::diagnostic::{Diagnostic, shown};
-use crate::pipeline::{self, Cache, Options};
+use crate::pipeline::Options;
 use crate::publish::pdf;
 
 #[derive(clap::Args)]
@@ -31,12 +31,7 @@ fn make(arguments: &Arguments) -> Result<ExitCode, Diagnostic> {
     let browser = pdf::find_browser(arguments.browser.as_deref())?;
     pdf::check(&arguments.output)?;
     let options = Options { keep_going: arguments.keep_going, is_for_print: true, ..arguments.book.options() };
-    let outcome = pipeline::build(&options, &mut Cache::default());
-    super::report(&outcome.diagnostics);
-    let Some(site) = outcome.site else {
-        super::warn(&format!("Found {}; nothing was written.", super::tally(&outcome.diagnostics)));
-        return Ok(ExitCode::FAILURE);
-    };
+    let Some(site) = super::build_site(&options) else { return Ok(ExitCode::FAILURE) };
     let chapters = count(site.pages, "chapter");
     pdf::write(site, &browser, &arguments.output)?;
     Ok(super::print(&format!("Printed {chapters} to {}\n", shown(&arguments.output))))

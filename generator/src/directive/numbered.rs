@@ -76,15 +76,13 @@ pub(super) fn number(renderer: &mut Renderer, directive: &Directive, series: Ser
     Number { digits, title, anchor }
 }
 
-/// Records the name of a directive that has no number, if it has one. References show its argument, or else `word`.
-pub(super) fn name_only(renderer: &mut Renderer, directive: &Directive, word: &str) -> Option<Anchor> {
-    let has_title =
-        !directive.argument.is_empty() && !["proof", "solution"].iter().any(|it| directive.name.ends_with(it));
-    let title = if has_title { with_plain_maths(&directive.argument, &renderer.book.config) } else { word.to_owned() };
-    record_name(renderer, directive, &title, None)
-}
-
-fn record_name(renderer: &mut Renderer, directive: &Directive, title: &str, number: Option<&str>) -> Option<Anchor> {
+/// Records a directive's name, if it has one. References to it show `title`.
+pub(super) fn record_name(
+    renderer: &mut Renderer,
+    directive: &Directive,
+    title: &str,
+    number: Option<&str>,
+) -> Option<Anchor> {
     let name = directive.option("name").or(directive.option("label")).filter(|name| !name.is_empty())?;
     let anchor = renderer.draft.anchors.want(name.split_whitespace().collect::<Vec<_>>().join("-"), Rank::Label);
     let (name, at, title, number) = (name.to_string(), name.pos(0), title.to_owned(), number.map(str::to_owned));

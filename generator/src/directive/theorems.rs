@@ -1,11 +1,11 @@
 //! Theorems and their like, proofs, and exercises to be done on paper, with their solutions.
 
-use super::numbered::{Series, name_only, number};
+use super::numbered::{Series, number, record_name};
 use super::{Directive, Kind};
 use crate::diagnostic::Problem;
 use crate::draft::{Anchor, Fragment, Hole, ReferenceForm};
 use crate::html::escape;
-use crate::markdown::Renderer;
+use crate::markdown::{Renderer, with_plain_maths};
 use crate::text::is_blank;
 
 const STYLESHEET: &str = "theorems.css";
@@ -55,8 +55,10 @@ fn statement(renderer: &mut Renderer, directive: &Directive) -> Result<(), Probl
     let (name, class) = STATEMENTS.into_iter().find(|&(name, ..)| name == own).unwrap_or(STATEMENTS[0]);
     let is_set = |option, values: &[&str]| directive.option(option).is_some_and(|value| values.contains(&&**value));
     let (title, anchor) = if is_set("nonumber", &["", "true"]) || is_set("enumerated", &["false"]) {
-        let word = renderer.book.config.words.text(&format!("theorems.{name}"));
-        (word.to_owned(), name_only(renderer, directive, word))
+        let (config, argument) = (&renderer.book.config, &directive.argument);
+        let word = config.words.text(&format!("theorems.{name}"));
+        let referred_as = if argument.is_empty() { word.to_owned() } else { with_plain_maths(argument, config) };
+        (word.to_owned(), record_name(renderer, directive, &referred_as, None))
     } else {
         let number = number(renderer, directive, Series::Statement { name });
         (number.title, Some(number.anchor))
@@ -66,7 +68,7 @@ fn statement(renderer: &mut Renderer, directive: &Directive) -> Result<(), Probl
 
 fn proof(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     let word = renderer.book.config.words.text("theorems.proof");
-    let anchor = name_only(renderer, directive, word);
+    let anchor = record_name(renderer, directive, word, None);
     boxed(renderer, directive, "proof", word, anchor)
 }
 
@@ -126,7 +128,7 @@ fn solution(renderer: &mut Renderer, directive: &Directive) -> Result<(), Proble
     }
     renderer.answer(|renderer| {
         renderer.out.push("<details class=\"answer solution\"");
-        name_only(renderer, directive, word).into_iter().for_each(|anchor| renderer.out.hole(Hole::Id(anchor)));
+        record_name(renderer, directive, word, None).into_iter().for_each(|anchor| renderer.out.hole(Hole::Id(anchor)));
         renderer.out.push("><summary>");
         renderer.out.append(&title);
         renderer.out.push("</summary>\n");

@@ -13,7 +13,7 @@ const TOTALS: &str = "total, totals, grand total, sum, summe, gesamt, gesamterge
     total general, 合计, 总计, 合計, 総計";
 
 /// The form in which two cells are equal if [`Table::matches`] says so.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Number(u64),
     Text(String),
@@ -33,7 +33,7 @@ type Index = HashMap<Key, Vec<u32>>;
 pub(crate) struct Dataset {
     table: Arc<Table>,
     columns: OnceLock<HashMap<String, usize>>,
-    indexes: Mutex<HashMap<usize, Arc<OnceLock<Index>>>>,
+    indexes: Vec<OnceLock<Index>>,
     /// The answer to each question so far, by its function and arguments.
     answers: Mutex<HashMap<Vec<String>, Result<Value, String>>>,
 }
@@ -48,7 +48,8 @@ impl Deref for Dataset {
 
 impl Dataset {
     pub fn new(table: Table) -> Self {
-        Self { table: Arc::new(table), columns: OnceLock::new(), indexes: Mutex::default(), answers: Mutex::default() }
+        let indexes = vec![OnceLock::new(); table.columns.len()];
+        Self { table: Arc::new(table), columns: OnceLock::new(), indexes, answers: Mutex::default() }
     }
 
     /// The table, for a figure to keep.
@@ -102,19 +103,17 @@ impl Dataset {
     fn picked(&self, pairs: &[&str]) -> Result<Vec<&Vec<String>>, String> {
         let mut conditions = Vec::new();
         for &[name, wanted] in pairs.as_chunks().0 {
-            let column = self.position(name)?;
-            let index =
-                Arc::clone(self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(column).or_default());
-            conditions.push((column, wanted, index));
+            conditions.push((self.position(name)?, wanted));
         }
-        let holders = conditions.iter().map(|(column, wanted, index)| {
-            index.get_or_init(|| self.index(*column)).get(&Key::of(wanted)).map_or(&[][..], Vec::as_slice)
+        let holders = conditions.iter().map(|&(column, wanted)| {
+            let index = self.indexes[column].get_or_init(|| self.index(column));
+            index.get(&Key::of(wanted)).map_or(&[][..], Vec::as_slice)
         });
         let Some(fewest) = holders.min_by_key(|rows| rows.len()) else {
             return Ok(self.rows[..self.rows.len() - usize::from(self.ends_with_total())].iter().collect());
         };
         let meets_all =
-            |row: &&Vec<String>| conditions.iter().all(|(column, wanted, _)| Table::matches(&row[*column], wanted));
+            |row: &&Vec<String>| conditions.iter().all(|&(column, wanted)| Table::matches(&row[column], wanted));
         Ok(fewest.iter().map(|&row| &self.rows[row as usize]).filter(meets_all).collect())
     }
 

@@ -1,11 +1,11 @@
 //! NumPy's `.npy` files: a magic number, a Python dictionary that gives the type and the shape, and then the numbers.
 
-use std::io::Read;
 use std::path::Path;
 
 use warpbook_lab::{Buffer, Scalar, limits};
 use warpbook_model::float::FP16;
 
+use super::source::read_bytes;
 use crate::diagnostic::{Diagnostic, Location};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
@@ -43,14 +43,12 @@ pub(super) fn is_named(text: &str) -> bool {
 }
 
 pub(super) fn read(path: &Path) -> Result<Array, Diagnostic> {
-    let mut bytes = Vec::new();
-    let outcome = match std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 == MOST_BYTES => Err(Diagnostic::error("the array is too large for the lab")
-            .hint(format!("all buffers together may have {} MiB", limits::GLOBAL_BYTES >> 20))),
-        Ok(_) => parse(&bytes),
-        Err(error) => Err(Diagnostic::error(format!("cannot read the file: {error}"))),
-    };
-    outcome.map_err(|error| error.at(Location::file(path)))
+    let bytes = read_bytes(path, MOST_BYTES)?;
+    if bytes.len() as u64 == MOST_BYTES {
+        let error = Diagnostic::error("the array is too large for the lab").at(Location::file(path));
+        return Err(error.hint(format!("all buffers together may have {} MiB", limits::GLOBAL_BYTES >> 20)));
+    }
+    parse(&bytes).map_err(|error| error.at(Location::file(path)))
 }
 
 /// The text after a key of the dictionary.

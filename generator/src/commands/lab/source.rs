@@ -11,6 +11,9 @@ use warpbook_lab::{Error, Fault, Header, Headers, Language, Source, limits};
 use crate::diagnostic::{Diagnostic, Location, shown};
 use crate::sources::decode;
 
+/// Enough to tell that a kernel is too long.
+const MOST_BYTES: u64 = 4 * limits::SOURCE_BYTES as u64;
+
 #[derive(Args)]
 pub(in crate::commands) struct KernelFile {
     /// The kernel's source; the extension gives the language
@@ -35,9 +38,9 @@ fn parse_define(text: &str) -> Result<(String, String), String> {
     Ok((name.into(), value.into()))
 }
 
-/// Reads no more than is needed to tell that a kernel is too long.
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let (mut bytes, most) = (Vec::new(), 4 * limits::SOURCE_BYTES as u64);
+/// The start of a file, up to `most` bytes.
+pub(super) fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
     match std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
         Err(error) => Err(Diagnostic::error(format!("cannot read the file: {error}")).at(Location::file(path))),
@@ -45,7 +48,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 pub(in crate::commands) fn read(path: &Path) -> Result<String, Diagnostic> {
-    decode(path, read_bytes(path)?)
+    decode(path, read_bytes(path, MOST_BYTES)?)
 }
 
 /// A column of a line, or with no column, where its text starts. Line 0 is the whole file.
@@ -163,7 +166,7 @@ impl Headers for Files<'_> {
         let path = shown(&file.canonicalize().unwrap_or(file));
         let mut headers = self.headers.borrow_mut();
         if !headers.contains_key(&path) {
-            let text = match read_bytes(Path::new(&path)) {
+            let text = match read_bytes(Path::new(&path), MOST_BYTES) {
                 // Old headers often have a Latin-1 name in a comment, which compilers do not mind.
                 Ok(bytes) => {
                     decode(Path::new(&path), bytes.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into())

@@ -14,6 +14,7 @@ use std::path::Path;
 use self::rows::{Row, Rows};
 use super::Table;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::sources::unix_lines;
 
 /// The most cells in a table, which a page may have to carry.
 const MAX_CELLS: usize = 1_000_000;
@@ -36,7 +37,7 @@ pub(crate) fn read_csv(path: &Path, text: &str) -> Result<(Table, Vec<Diagnostic
 }
 
 fn read_table(text: &str) -> Result<(Table, Vec<TableError>), TableError> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = unix_lines(text.trim_start_matches('\u{feff}').to_owned());
     let delimiter = rows::delimiter(&text);
     check_size(&text, delimiter)?;
     let mut rows = Rows::new(&text, delimiter).collect::<Result<Vec<_>, _>>()?;
