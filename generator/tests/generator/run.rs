@@ -38,6 +38,15 @@ fn output_goes_to_standard_output_and_counters_to_standard_error() {
 }
 
 #[test]
+fn a_header_in_latin_1_may_end_its_lines_in_any_way() {
+    for end in ["\r\n", "\r"] {
+        let book = folder();
+        book.write("parts/value.h", [b"// Caf\xe9", end.as_bytes(), b"#define VALUE 7", end.as_bytes()].concat());
+        assert_eq!(book.run("run main.cu -I include -DTHREADS=32 -- -x").stdout, "7 -x\n", "{end:?}");
+    }
+}
+
+#[test]
 fn a_fault_in_a_header_is_shown_there() {
     let run = folder().run("run main.cu -I include -D THREADS=33 --json -- a");
     run.gives(1, "kernel.cuh:3:3: error: out-of-bounds: in `fill`, launched on line 6");

@@ -9,7 +9,7 @@ use clap::Args;
 use warpbook_lab::{Error, Fault, Header, Headers, Language, Source, limits};
 
 use crate::diagnostic::{Diagnostic, Location, shown};
-use crate::sources::decode;
+use crate::sources::{decode, unix_lines};
 
 /// Enough to tell that a kernel is too long.
 const MOST_BYTES: u64 = 4 * limits::SOURCE_BYTES as u64;
@@ -168,9 +168,8 @@ impl Headers for Files<'_> {
         if !headers.contains_key(&path) {
             let text = match read_bytes(Path::new(&path), MOST_BYTES) {
                 // Old headers often have a Latin-1 name in a comment, which compilers do not mind.
-                Ok(bytes) => {
-                    decode(Path::new(&path), bytes.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into())
-                }
+                Ok(bytes) => decode(Path::new(&path), bytes.clone())
+                    .unwrap_or_else(|_| unix_lines(String::from_utf8_lossy(&bytes).into())),
                 Err(error) => {
                     self.unreadable
                         .borrow_mut()
