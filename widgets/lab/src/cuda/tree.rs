@@ -70,6 +70,11 @@ impl<'t> Name<'t> {
         !self.qualifiers.is_empty() || !matches!(self.root, Root::Here)
     }
 
+    /// The text of each of its segments.
+    pub fn words(&self) -> impl Iterator<Item = &'t str> {
+        self.qualifiers.iter().chain([&self.last]).map(|segment| segment.text)
+    }
+
     /// Its text, if it is one word with no template arguments.
     pub fn as_word(&self) -> Option<&'t str> {
         (!self.is_qualified() && self.last.arguments.is_none()).then_some(self.last.text)
@@ -411,6 +416,11 @@ impl Function<'_> {
     /// Whether it is part of the lab's library.
     pub fn is_built_in(&self) -> bool {
         !self.name.last.span.is_readers()
+    }
+
+    /// Whether its first parameter is written as a `std::initializer_list`.
+    pub fn takes_list(&self) -> bool {
+        self.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"))
     }
 }
 

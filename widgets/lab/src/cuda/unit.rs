@@ -120,7 +120,7 @@ pub fn compile_kernel(source: &Source, wanted: Option<&str>, arguments: &[Argume
 
 /// The form in which a list of kernels has a name: with its namespaces, or else without.
 fn listed_name(name: &Name, names: &[String]) -> String {
-    let whole = name.qualifiers.iter().chain([&name.last]).map(|segment| segment.text).collect::<Vec<_>>().join("::");
+    let whole = name.words().collect::<Vec<_>>().join("::");
     if names.contains(&whole) || !names.iter().any(|known| known == name.last.text) {
         whole
     } else {

@@ -34,12 +34,9 @@ impl<'t> Compiler<'t> {
             Declaration::Function(function) if function.name.last.text == CONSTRUCTOR => Some(&**function),
             _ => None,
         });
-        let takes_list = |function: &&Function| {
-            function.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"))
-        };
         let (mut trials, mut items) = (Vec::new(), arguments.to_vec());
         if let [Operand { ty: Type { kind: Kind::List(list), .. }, .. }] = *arguments {
-            trials.extend(constructors.clone().filter(takes_list).map(|function| (function, arguments)));
+            trials.extend(constructors.clone().filter(|it| it.takes_list()).map(|function| (function, arguments)));
             items = self.list_items(list);
         }
         if let [only] = items[..]
@@ -67,12 +64,11 @@ impl<'t> Compiler<'t> {
         arguments: &[Operand],
     ) -> Result<Entity> {
         let item = self.known.items[template];
-        let parameters = item.template.unwrap_or_default();
-        let mut deduction = Deduction::new(parameters, vec![None; parameters.len()]);
+        let mut deduction = Deduction::empty(item.template.unwrap_or_default());
         self.visit(item.scope, |c| c.deduce_from_call(&mut deduction, &constructor.prototype.parameters, arguments))?;
         if deduction.conflict.is_some() {
             return Err(self.error("the arguments have different types"));
         }
-        self.use_template(template, deduction.found.into_iter().map_while(|found| found).flatten().collect())
+        self.use_template(template, deduction.leading_arguments())
     }
 }

@@ -6,7 +6,7 @@ use super::{InstanceId, Kind, Overloads, Receiver, RecordId, Type};
 use crate::cuda::compiler::Compiler;
 use crate::cuda::lower::{Category, Operand, Place};
 use crate::cuda::number::Number;
-use crate::cuda::tree::{CONSTRUCTOR, CONVERSION};
+use crate::cuda::tree::{CONSTRUCTOR, CONVERSION, Function};
 use crate::diagnostic::Result;
 
 /// From the best to the worst.
@@ -213,7 +213,10 @@ impl<'t> Compiler<'t> {
         let mut items = self.own_functions(record, CONSTRUCTOR)?;
         let table = self.members_of(record)?;
         for base in self.bases_of(record) {
-            let is_inherited = |&item: &usize| matches!(self.known.items[item].kind, super::ItemKind::Using(name) if name.qualifiers.last().is_some_and(|owner| owner.text == name.last.text));
+            let is_inherited = |&item: &usize| match self.known.items[item].kind {
+                super::ItemKind::Using(name) => name.qualifiers.last().is_some_and(|it| it.text == name.last.text),
+                _ => false,
+            };
             if self.known.tables[table].members.values().flatten().any(is_inherited) {
                 items.extend(self.nested(|c| c.constructors(base))?.items);
             }
@@ -240,10 +243,7 @@ impl<'t> Compiler<'t> {
     /// The constructor that takes a list whole, as a `std::initializer_list`.
     pub fn list_constructor(&mut self, record: RecordId, list: u32) -> Result<Option<InstanceId>> {
         let mut set = self.constructors(record)?;
-        let takes_list = |function: &crate::cuda::tree::Function| {
-            function.prototype.parameters.first().is_some_and(|first| first.ty.names("initializer_list"))
-        };
-        set.items.retain(|&item| self.known.items[item].function().is_some_and(takes_list));
+        set.items.retain(|&item| self.known.items[item].function().is_some_and(Function::takes_list));
         let whole = self.operand(Kind::List(list), Place::Nowhere, Category::Temporary);
         let candidates = self.candidates(&set, Receiver::None, &[whole], true)?.0;
         Ok(self.best(candidates).map(|best| best.instance))

@@ -32,8 +32,13 @@ impl<'t> Deduction<'t> {
         }
     }
 
-    fn empty(parameters: &'t [TemplateParameter<'t>]) -> Self {
+    pub fn empty(parameters: &'t [TemplateParameter<'t>]) -> Self {
         Self::new(parameters, vec![None; parameters.len()])
+    }
+
+    /// The arguments that were found, up to the first parameter that has none.
+    pub fn leading_arguments(self) -> Vec<Argument> {
+        self.found.into_iter().map_while(|found| found).flatten().collect()
     }
 
     /// The parameter that a name is, whether or not template arguments follow it.
@@ -187,7 +192,9 @@ impl<'t> Compiler<'t> {
                 .into_iter()
                 .try_for_each(|item| self.nested(|c| c.deduce_from_operand(deduction, element, item)));
         }
-        let is_forwarding = matches!((&pattern.form, &inner.form), (TypeForm::RvalueReference(_), TypeForm::Named(name)) if name.as_word().is_some() && !inner.is_const);
+        let is_forwarding = matches!(pattern.form, TypeForm::RvalueReference(_))
+            && matches!(&inner.form, TypeForm::Named(name) if name.as_word().is_some())
+            && !inner.is_const;
         let ty = match argument.category {
             Category::Lvalue if is_forwarding => self.reference_to(argument.ty, false)?,
             _ if is_reference => argument.ty,
@@ -307,8 +314,7 @@ impl<'t> Compiler<'t> {
         if let ItemKind::Alias(alias) = item.kind {
             let mut inner = Deduction::empty(item.template.unwrap_or_default());
             self.visit(item.scope, |c| c.deduce_from_type(&mut inner, &alias.ty, ty))?;
-            let arguments: Vec<_> = inner.found.into_iter().map_while(|found| found).flatten().collect();
-            return self.deduce_from_arguments(deduction, patterns, &arguments);
+            return self.deduce_from_arguments(deduction, patterns, &inner.leading_arguments());
         }
         match ty.record().map(|record| self.arguments_as(record, template)).transpose()?.flatten() {
             Some(arguments) => self.deduce_from_arguments(deduction, patterns, &arguments),

@@ -93,8 +93,7 @@ impl<'t> Compiler<'t> {
             self.visit(item.scope, |c| deduce(c, &mut deduction, source))?;
         }
         if let Some((parameter, first, second)) = deduction.conflict {
-            let [first, second] = [first, second].map(|argument| self.spell_instance("", &[argument]));
-            let (first, second) = (&first[1..first.len() - 1], &second[1..second.len() - 1]);
+            let [first, second] = [first, second].map(|argument| self.spell_template_argument(argument));
             let message = format!(
                 "the template parameter `{parameter}` of `{}` would be both `{first}` and `{second}`",
                 item.name

@@ -84,7 +84,11 @@ impl<'t> Compiler<'t> {
 
     fn find_segment(&mut self, owner: Option<Entity>, segment: &Segment<'t>, wanted: Wanted) -> Result<Option<Entity>> {
         self.point_at(segment.span);
-        let search = Search { wanted, order: segment.order, ..Search::anywhere(segment.text) };
+        self.find_from(owner, Search { wanted, order: segment.order, ..Search::anywhere(segment.text) })
+    }
+
+    /// Looks inside an owner, or with none, outwards from the present scope.
+    fn find_from(&mut self, owner: Option<Entity>, search: Search<'t>) -> Result<Option<Entity>> {
         match owner {
             Some(owner) => self.find_inside(owner, search),
             None => self.find_outwards(search),
@@ -303,11 +307,7 @@ impl<'t> Compiler<'t> {
             return Ok(None);
         }
         let search = Search { wanted, ..Search::anywhere(text) };
-        let later = match owner {
-            Some(owner) => self.find_inside(owner, search)?,
-            None => self.find_outwards(search)?,
-        };
-        if let Some(found) = later {
+        if let Some(found) = self.find_from(owner, search)? {
             self.warn(&format!("`{text}` is used before it is declared"), "move its declaration up");
             return self.apply_arguments(found, &name.last).map(Some);
         }

@@ -151,8 +151,8 @@ impl<'t> Compiler<'t> {
         let chosen = self.instance(best.instance);
         let is_rival = |other: &Candidate| {
             let instance = self.instance(other.instance);
-            let is_tie = self.preference(&best, other).is_none()
-                || (self.preference(&best, other) == Some(Ordering::Equal) && instance.arguments.is_empty());
+            let is_tie =
+                self.preference(&best, other).is_none_or(|order| order.is_eq() && instance.arguments.is_empty());
             is_tie && !instance.source.is_built_in() && !instance.has_same_parameters(chosen)
         };
         if !chosen.source.is_built_in() && candidates.iter().any(is_rival) {

@@ -48,14 +48,22 @@ impl Compiler<'_> {
         self.spell_instance_to(name, arguments, LEVELS)
     }
 
-    fn spell_instance_to(&self, name: &str, arguments: &[Argument], levels: u32) -> String {
-        let spell = |argument: &Argument| match *argument {
-            Argument::Type(ty) => self.spell_to(ty, levels - 1),
+    pub(super) fn spell_template_argument(&self, argument: Argument) -> String {
+        self.spell_template_argument_to(argument, LEVELS - 1)
+    }
+
+    fn spell_template_argument_to(&self, argument: Argument, levels: u32) -> String {
+        match argument {
+            Argument::Type(ty) => self.spell_to(ty, levels),
             Argument::Value(ty, bits) if ty.register() == Some(crate::ir::Scalar::Bool) => (bits != 0).to_string(),
             Argument::Value(_, bits) => (bits as i64).to_string(),
             Argument::Template(item) => self.known.items[item].name.into(),
             Argument::Function(instance) => self.known.instances[instance].source.name.last.text.into(),
-        };
+        }
+    }
+
+    fn spell_instance_to(&self, name: &str, arguments: &[Argument], levels: u32) -> String {
+        let spell = |&argument: &Argument| self.spell_template_argument_to(argument, levels - 1);
         match arguments {
             [] => name.into(),
             _ if levels == 0 => format!("{name}<…>"),

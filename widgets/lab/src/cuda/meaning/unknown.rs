@@ -60,9 +60,9 @@ impl<'t> Compiler<'t> {
                 || word.starts_with("CU")
                 || word.starts_with("texCubemap")
         };
-        let words = || name.qualifiers.iter().chain([&name.last]).map(|segment| segment.text);
-        let feature =
-            UNSUPPORTED.iter().find(|(_, patterns)| words().any(|word| is_telling(word) && is_one_of(word, patterns)));
+        let feature = UNSUPPORTED
+            .iter()
+            .find(|(_, patterns)| name.words().any(|word| is_telling(word) && is_one_of(word, patterns)));
         feature.map(|feature| feature.0)
     }
 

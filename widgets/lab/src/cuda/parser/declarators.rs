@@ -42,7 +42,7 @@ enum Suffix<'t> {
 impl<'t> Parser<'t> {
     /// Parses a type with no declared name, as in a cast.
     pub(super) fn type_name(&mut self) -> Result<Rc<TypeName<'t>>> {
-        let base = self.nested(|parser| parser.specifiers(false))?.1.ok_or_else(|| self.expected("a type"))?;
+        let base = self.nested(|parser| parser.specified_type("a type"))?;
         Ok(self.declarator(base, false)?.ty)
     }
 
@@ -185,7 +185,7 @@ impl<'t> Parser<'t> {
         if !(self.starts_type() || self.is("[") || (may_be_unknown_type && !self.known.is_in_function())) {
             return Err(self.expected("a parameter's type"));
         }
-        let mut base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a parameter's type"))?;
+        let mut base = self.specified_type("a parameter's type")?;
         let auto = (start..self.at).find(|&at| self.text(at) == "auto").filter(|_| matches!(base.form, TypeForm::Auto));
         // A pack is found by the words of its pattern, so the one in `auto... values` is called `auto`.
         let dots = self.find(self.at, &["...", ","]);

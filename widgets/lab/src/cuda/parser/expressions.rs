@@ -162,7 +162,7 @@ impl<'t> Parser<'t> {
     fn allocation(&mut self) -> Result<New<'t>> {
         self.advance();
         let placement = self.is("(").then(|| self.bracketed(ROUND, Self::expression)).transpose()?;
-        let base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a type"))?;
+        let base = self.specified_type("a type")?;
         let mut ty = self.indirections(base)?;
         let mut lengths = Vec::new();
         while self.is("[") {

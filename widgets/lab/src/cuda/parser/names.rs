@@ -95,8 +95,7 @@ impl<'t> Parser<'t> {
             (word @ ("new" | "delete"), _) => (word, 1),
             (sign, _) if sign.starts_with(|c| "+-*/%^&|~!=<>,".contains(c)) => (sign, 1),
             _ => {
-                let base =
-                    self.nested(|parser| parser.specifiers(false))?.1.ok_or_else(|| self.expected("an operator"))?;
+                let base = self.nested(|parser| parser.specified_type("an operator"))?;
                 segment.arguments =
                     Some(vec![TemplateArgument::Type(self.nested(|parser| parser.indirections(base))?)]);
                 (CONVERSION, 0)
@@ -159,7 +158,7 @@ impl<'t> Parser<'t> {
                 is_pack,
             ));
         }
-        let base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a template parameter"))?;
+        let base = self.specified_type("a template parameter")?;
         let declarator = self.declarator(base, true)?;
         let ty = match declarator.ty.form {
             TypeForm::Function(_) => TypeName::plain(TypeForm::Pointer(Rc::clone(&declarator.ty))),

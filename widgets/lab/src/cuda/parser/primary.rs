@@ -36,10 +36,6 @@ impl<'t> Parser<'t> {
         Ok(Expression { form, span })
     }
 
-    fn is_whole_decltype(&self) -> bool {
-        self.is("decltype") && self.text(self.after(self.at + 1)) != "::"
-    }
-
     fn literal(&mut self) -> Result<Form<'t>> {
         let form = match self.peek() {
             "this" => Form::This,

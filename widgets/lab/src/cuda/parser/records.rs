@@ -8,14 +8,10 @@ use crate::diagnostic::Result;
 impl<'t> Parser<'t> {
     /// Parses `struct` and what follows. A definition goes into `defined`, and the type refers to it by name.
     pub(super) fn record(&mut self, templates: Templates<'t>, is_typedef: bool) -> Result<TypeForm<'t>> {
-        let (keyword, span, mut specifiers) = (self.at, self.span(), Specifiers::default());
+        let (keyword, mut specifiers) = (self.at, Specifiers::default());
         let is_union = self.advance() == "union";
         self.attributes(&mut specifiers)?;
-        let name = if self.starts_name() {
-            self.name()?
-        } else {
-            Name::simple(self.name_for_unnamed(keyword, is_typedef), span)
-        };
+        let name = self.defined_name(keyword, is_typedef)?;
         self.eat("final");
         let is_defined = matches!(self.peek(), "{" | ":");
         if !name.is_qualified()
@@ -42,12 +38,16 @@ impl<'t> Parser<'t> {
         Ok(reference)
     }
 
-    /// In `typedef struct { … } Pair;` the struct is called `Pair`.
-    fn name_for_unnamed(&mut self, keyword: usize, is_typedef: bool) -> &'t str {
+    /// Parses the name after `struct` or `enum`, or makes one up. In `typedef struct { … } Pair;` it is `Pair`.
+    fn defined_name(&mut self, keyword: usize, is_typedef: bool) -> Result<Name<'t>> {
+        if self.starts_name() {
+            return self.name();
+        }
         let open = self.find(self.at, &["{", ";"]);
         let next = self.after(open);
         let is_named = is_typedef && self.is_name(next) && matches!(self.text(next + 1), ";" | ",");
-        if is_named { self.text(next) } else { self.invented_name(keyword) }
+        let text = if is_named { self.text(next) } else { self.invented_name(keyword) };
+        Ok(Name::simple(text, self.token(keyword).span))
     }
 
     fn class_body(&mut self, record: &mut Record<'t>) -> Result<()> {
@@ -80,14 +80,11 @@ impl<'t> Parser<'t> {
 
     /// Like [`record`](Self::record), for `enum`.
     pub(super) fn enumeration(&mut self, is_typedef: bool) -> Result<TypeForm<'t>> {
-        let (keyword, span, _) = (self.at, self.span(), self.advance());
+        let keyword = self.at;
+        self.advance();
         let is_scoped = self.eat("class") || self.eat("struct");
         self.attributes(&mut Specifiers::default())?;
-        let name = if self.starts_name() {
-            self.name()?
-        } else {
-            Name::simple(self.name_for_unnamed(keyword, is_typedef), span)
-        };
+        let name = self.defined_name(keyword, is_typedef)?;
         let underlying = self.eat(":").then(|| self.type_name()).transpose()?;
         if self.is("{") {
             self.known.declare(name.last.text, Sort::Type);

@@ -178,6 +178,16 @@ impl<'t> Parser<'t> {
         Ok((specifiers, form.map(|form| Rc::new(TypeName { form, is_const, is_volatile }))))
     }
 
+    /// Parses specifiers for their type alone. `what` says what was expected, should they have none.
+    pub(super) fn specified_type(&mut self, what: &str) -> Result<Rc<TypeName<'t>>> {
+        self.specifiers(false)?.1.ok_or_else(|| self.expected(what))
+    }
+
+    /// Whether a `decltype(…)` comes next that is a type by itself, with no `::` after it.
+    pub(super) fn is_whole_decltype(&self) -> bool {
+        self.is("decltype") && self.text(self.after(self.at + 1)) != "::"
+    }
+
     /// Parses a type that is not made of keywords alone, if one comes next.
     fn base_type(&mut self, specifiers: &Specifiers, may_be_special: bool) -> Result<Option<TypeForm<'t>>> {
         Ok(Some(match self.peek() {
@@ -189,7 +199,7 @@ impl<'t> Parser<'t> {
                 self.at = self.after(self.at + 1);
                 TypeForm::DecltypeAuto
             }
-            "decltype" if self.text(self.after(self.at + 1)) != "::" => {
+            "decltype" if self.is_whole_decltype() => {
                 self.advance();
                 TypeForm::Decltype(self.bracketed(ROUND, Self::expression)?)
             }
@@ -258,7 +268,7 @@ impl<'t> Parser<'t> {
 
     /// Whether a type comes next. A name that nothing has declared is judged by what follows it.
     pub(super) fn starts_type(&mut self) -> bool {
-        if is_specifier(self.peek()) && !(self.is("decltype") && self.text(self.after(self.at + 1)) == "::") {
+        if is_specifier(self.peek()) && (!self.is("decltype") || self.is_whole_decltype()) {
             return true;
         }
         if !self.starts_name() && !self.is("decltype") {

@@ -162,7 +162,7 @@ impl<'t> Parser<'t> {
     }
 
     fn range_variable(&mut self) -> Result<Declaration<'t>> {
-        let base = self.specifiers(false)?.1.ok_or_else(|| self.expected("a type"))?;
+        let base = self.specified_type("a type")?;
         if self.starts_bindings() {
             return self.bindings(Specifiers::default(), base, false);
         }
