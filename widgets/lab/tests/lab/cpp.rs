@@ -75,6 +75,19 @@ fn formats_that_only_the_host_has_get_no_warning() {
 }
 
 #[test]
+fn the_overload_for_the_nearest_base_is_chosen() {
+    for (sign, argument) in [("", "c"), ("&", "c"), ("*", "&c")] {
+        let overloads = format!(
+            "struct A {{}}; struct B : A {{}}; struct C : B {{}}; __device__ int f(void*) {{ return 0; }}
+            __device__ int f(A{sign}) {{ return 1; }} __device__ int f(const B{sign}) {{ return 2; }}"
+        );
+        assert_eq!(result(&overloads, &format!("C c; *out = f({argument})")), 2.0);
+    }
+    let held = "enum E : short { X }; __device__ int f(int) { return 1; } __device__ int f(short) { return 2; }";
+    assert_eq!(result(held, "*out = f(X)"), 2.0);
+}
+
+#[test]
 fn kernels_of_one_name_are_told_apart_by_their_namespaces() {
     let source = "namespace a { __global__ void fill(int* out) { *out = 1; } }
         namespace b::c { __global__ void fill(int* out) { *out = 2; } }";

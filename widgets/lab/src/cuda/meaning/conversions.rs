@@ -26,24 +26,30 @@ pub enum Rank {
 #[derive(Clone, Copy, Debug)]
 pub struct Fit {
     pub rank: Rank,
+    /// How far a conversion goes, as from a class to its base's base: less is better.
+    distance: usize,
     /// Breaks a tie between two references, or two pointers: less is better.
     tie_breaker: Option<u8>,
 }
 
 impl From<Rank> for Fit {
     fn from(rank: Rank) -> Self {
-        Self { rank, tie_breaker: None }
+        Self::at(rank, 0)
     }
 }
 
 impl Fit {
-    fn with(rank: Rank, tie_breaker: u8) -> Self {
-        Self { rank, tie_breaker: Some(tie_breaker) }
+    fn at(rank: Rank, distance: usize) -> Self {
+        Self { rank, distance, tie_breaker: None }
+    }
+
+    fn with(self, tie_breaker: u8) -> Self {
+        Self { tie_breaker: Some(tie_breaker), ..self }
     }
 
     pub fn compare(self, other: Self) -> Ordering {
-        self.rank
-            .cmp(&other.rank)
+        (self.rank, self.distance)
+            .cmp(&(other.rank, other.distance))
             .then(self.tie_breaker.zip(other.tie_breaker).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
     }
 }
@@ -81,17 +87,16 @@ impl<'t> Compiler<'t> {
             }
             (Kind::Number(_), Kind::Number(_)) => Rank::Conversion,
             (Kind::Enum(..), Kind::Number(_)) if self.is_scoped_enum(from) => Rank::Lenient,
-            (Kind::Enum(_, from), Kind::Number(to)) => {
-                if from == to || from.promoted() == to {
-                    Rank::Promotion
-                } else {
-                    Rank::Conversion
-                }
+            (Kind::Enum(_, from), Kind::Number(to)) if from == to || from.promoted() == to => {
+                return Ok(Some(Fit::at(Rank::Promotion, usize::from(from != to))));
             }
+            (Kind::Enum(..), Kind::Number(_)) => Rank::Conversion,
             (Kind::Number(_) | Kind::Enum(..), Kind::Enum(..)) => Rank::Lenient,
             (Kind::Pointer(_) | Kind::Null, Kind::Number(Number::Bool)) => Rank::ToBool,
             (_, Kind::Pointer(_) | Kind::Null) if operand.is_null() => Rank::Conversion,
-            (Kind::Record(from), Kind::Record(to)) if self.path_to_base(from, to)?.is_some() => Rank::Conversion,
+            (Kind::Record(from), Kind::Record(to)) if self.path_to_base(from, to)?.is_some() => {
+                return self.base_fit(from, to);
+            }
             (Kind::Record(_), Kind::Pointer(_)) if self.lambda_as_function(operand, to)?.is_some() => Rank::Call,
             _ if allows_calls && (from.is_record() || to.is_record()) => {
                 return Ok(self.nested(|c| c.converter(operand, to, false))?.map(|_| Rank::Call.into()));
@@ -109,15 +114,19 @@ impl<'t> Compiler<'t> {
         }
     }
 
+    fn base_fit(&mut self, derived: RecordId, base: RecordId) -> Result<Option<Fit>> {
+        Ok(self.path_to_base(derived, base)?.map(|path| Fit::at(Rank::Conversion, path.len())))
+    }
+
     /// How well one type stands in for another behind a pointer or a reference.
-    fn relation(&mut self, from: Type, to: Type) -> Result<Option<Rank>> {
+    fn relation(&mut self, from: Type, to: Type) -> Result<Option<Fit>> {
         Ok(match (from.kind, to.kind) {
-            _ if from.is_volatile && !to.is_volatile && from.kind == to.kind => Some(Rank::Lenient),
-            (a, b) if a == b || (to.is_const && self.is_similar(from, to)) => Some(Rank::Exact),
-            (Kind::Record(from), Kind::Record(to)) => self.path_to_base(from, to)?.map(|_| Rank::Conversion),
+            _ if from.is_volatile && !to.is_volatile && from.kind == to.kind => Some(Rank::Lenient.into()),
+            (a, b) if a == b || (to.is_const && self.is_similar(from, to)) => Some(Rank::Exact.into()),
+            (Kind::Record(from), Kind::Record(to)) => self.base_fit(from, to)?,
             // `long` and `long long` differ in name alone.
             _ => (from.number().is_some() && from.register() == to.register() && to.number().is_some())
-                .then_some(Rank::Lenient),
+                .then_some(Rank::Lenient.into()),
         })
     }
 
@@ -127,9 +136,9 @@ impl<'t> Compiler<'t> {
             return Ok(None);
         };
         if to.is_void() && !from.is_void() {
-            return Ok(Some(Fit::with(Rank::Conversion, 4 + added)));
+            return Ok(Some(Fit::at(Rank::Conversion, usize::MAX).with(added)));
         }
-        Ok(self.relation(from, to)?.map(|rank| Fit::with(rank, added)))
+        Ok(self.relation(from, to)?.map(|fit| fit.with(added)))
     }
 
     fn reference_fit(
@@ -141,15 +150,15 @@ impl<'t> Compiler<'t> {
     ) -> Result<Option<Fit>> {
         let is_lvalue = operand.category == Category::Lvalue;
         let takes_temporaries = is_rvalue || to.is_const;
-        let related = self.relation(operand.ty, to)?.filter(|&rank| rank != Rank::Lenient || !takes_temporaries);
-        let Some(rank) = related else {
+        let related = self.relation(operand.ty, to)?.filter(|fit| fit.rank != Rank::Lenient || !takes_temporaries);
+        let Some(related) = related else {
             let fit = if takes_temporaries { self.fit(operand, to, allows_calls)? } else { None };
             return Ok(fit.map(|fit| Fit { tie_breaker: fit.tie_breaker.or(Some(u8::from(!is_rvalue))), ..fit }));
         };
         Ok(match added_qualifiers(operand.ty, to) {
             Some(_) if is_rvalue && is_lvalue => None,
             Some(_) if !takes_temporaries && !is_lvalue => Some(Rank::Lenient.into()),
-            added => added.map(|added| Fit::with(rank, added + 4 * u8::from(!is_lvalue && !is_rvalue))),
+            added => added.map(|added| related.with(added + 4 * u8::from(!is_lvalue && !is_rvalue))),
         })
     }
 
@@ -157,7 +166,7 @@ impl<'t> Compiler<'t> {
     pub(super) fn receiver_fit(&mut self, object: Operand, is_const: bool) -> Fit {
         match (object.ty.is_const, is_const) {
             (true, false) => Rank::Lenient.into(),
-            (is_object_const, _) => Fit::with(Rank::Exact, u8::from(is_object_const != is_const)),
+            (is_object_const, _) => Fit::from(Rank::Exact).with(u8::from(is_object_const != is_const)),
         }
     }
 
