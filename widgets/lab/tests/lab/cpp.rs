@@ -88,6 +88,17 @@ fn the_overload_for_the_nearest_base_is_chosen() {
 }
 
 #[test]
+fn a_directives_condition_knows_unsigned_numbers() {
+    let holds = |test: &str| result(&format!("#if {test}\n#define N 1\n#else\n#define N 0\n#endif"), "*out = N");
+    for test in ["SIZE_MAX > 0xffffffffu", "~0u >> 63 == 1", "-1 > 0u", "(1 ? -1 : 0u) > 0", "0xffffffffffffffff > 0"] {
+        assert_eq!(holds(test), 1.0, "{test}");
+    }
+    for test in ["-1 > 0", "-1 > 0xffffffff", "-2 >> 1u > 0", "(0u < 1) - 2 > 0"] {
+        assert_eq!(holds(test), 0.0, "{test}");
+    }
+}
+
+#[test]
 fn kernels_of_one_name_are_told_apart_by_their_namespaces() {
     let source = "namespace a { __global__ void fill(int* out) { *out = 1; } }
         namespace b::c { __global__ void fill(int* out) { *out = 2; } }";

@@ -26,7 +26,31 @@ pub fn holds<'s>(macros: &mut Macros<'s>, line: &[Token<'s>], span: Span) -> Res
     macros.expand(&tested, &mut expanded)?;
     let mut reader = Reader { rest: &expanded, span, depth: 0 };
     let value = reader.conditional()?;
-    if reader.rest.is_empty() { Ok(value != 0) } else { Err(reader.expected("the end of the condition")) }
+    if reader.rest.is_empty() { Ok(value.is_true()) } else { Err(reader.expected("the end of the condition")) }
+}
+
+/// A number in a condition, where all have 64 bits.
+#[derive(Clone, Copy)]
+struct Integer {
+    bits: u64,
+    is_unsigned: bool,
+}
+
+impl Integer {
+    fn signed(value: impl Into<i64>) -> Self {
+        Self { bits: value.into() as u64, is_unsigned: false }
+    }
+
+    fn is_true(self) -> bool {
+        self.bits != 0
+    }
+
+    fn apply(self, op: Binary, right: Self) -> Self {
+        let is_shift = matches!(op, Binary::ShiftLeft | Binary::ShiftRight);
+        let is_unsigned = self.is_unsigned || (right.is_unsigned && !is_shift);
+        let bits = op.apply(if is_unsigned { Scalar::U64 } else { Scalar::I64 }, self.bits, right.bits);
+        Self { bits, is_unsigned: is_unsigned && !op.compares() }
+    }
 }
 
 struct Reader<'a> {
@@ -53,7 +77,7 @@ impl Reader<'_> {
         }
     }
 
-    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<i64>) -> Result<i64> {
+    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Integer>) -> Result<Integer> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             return Err(Diagnostic::at(self.span, format!("this is nested more than {} levels deep", limits::NESTING)));
@@ -63,7 +87,7 @@ impl Reader<'_> {
         value
     }
 
-    fn conditional(&mut self) -> Result<i64> {
+    fn conditional(&mut self) -> Result<Integer> {
         let condition = self.binary(1)?;
         if !self.eat("?") {
             return Ok(condition);
@@ -71,10 +95,11 @@ impl Reader<'_> {
         let if_true = self.nested(Self::conditional)?;
         self.expect(":")?;
         let if_false = self.nested(Self::conditional)?;
-        Ok(if condition != 0 { if_true } else { if_false })
+        let bits = if condition.is_true() { if_true.bits } else { if_false.bits };
+        Ok(Integer { bits, is_unsigned: if_true.is_unsigned || if_false.is_unsigned })
     }
 
-    fn binary(&mut self, least: u8) -> Result<i64> {
+    fn binary(&mut self, least: u8) -> Result<Integer> {
         let mut left = self.unary()?;
         loop {
             let (sign, length) = match self.rest {
@@ -86,30 +111,32 @@ impl Reader<'_> {
             self.rest = &self.rest[length..];
             let right = self.nested(|reader| reader.binary(level + 1))?;
             left = match Binary::from_sign(sign) {
-                Some(op) => op.apply(Scalar::I64, left as u64, right as u64) as i64,
-                None if sign == "&&" => (left != 0 && right != 0).into(),
-                None => (left != 0 || right != 0).into(),
+                Some(op) => left.apply(op, right),
+                None if sign == "&&" => Integer::signed(left.is_true() && right.is_true()),
+                None => Integer::signed(left.is_true() || right.is_true()),
             };
         }
     }
 
-    fn unary(&mut self) -> Result<i64> {
+    fn unary(&mut self) -> Result<Integer> {
         let (token, rest) = self.rest.split_first().ok_or_else(|| self.expected("a number"))?;
         let unreadable = self.expected("a number");
         self.rest = rest;
         match (token.class, &*token.text) {
-            (_, "!") => self.nested(Self::unary).map(|value| (value == 0).into()),
-            (_, "~") => self.nested(Self::unary).map(|value| !value),
-            (_, "-") => self.nested(Self::unary).map(i64::wrapping_neg),
+            (_, "!") => self.nested(Self::unary).map(|value| Integer::signed(!value.is_true())),
+            (_, "~") => self.nested(Self::unary).map(|value| Integer { bits: !value.bits, ..value }),
+            (_, "-") => self.nested(Self::unary).map(|value| Integer { bits: value.bits.wrapping_neg(), ..value }),
             (_, "+") => self.nested(Self::unary),
             (_, "(") => self.nested(Self::conditional).and_then(|value| self.expect(")").map(|()| value)),
             (Class::Word, word) => {
                 self.pass_arguments();
-                Ok((word == "true").into())
+                Ok(Integer::signed(word == "true"))
             }
-            (Class::Character, text) => literals::character(text).map(i64::from).ok_or(unreadable),
+            (Class::Character, text) => literals::character(text).map(Integer::signed).ok_or(unreadable),
             (_, text) => match literals::number(text) {
-                Some((ty, bits)) if !ty.scalar().is_float() => Ok(bits as i64),
+                Some((ty, bits)) if !ty.scalar().is_float() => {
+                    Ok(Integer { bits, is_unsigned: text.contains(['u', 'U']) || i64::try_from(bits).is_err() })
+                }
                 _ => Err(unreadable),
             },
         }
