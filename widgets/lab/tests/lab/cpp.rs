@@ -99,6 +99,12 @@ fn a_directives_condition_knows_unsigned_numbers() {
 }
 
 #[test]
+fn an_expanded_macro_is_quoted_with_the_spaces_of_its_use() {
+    let macros = "\n#define Q(x) #x\n#define S(x) Q(x)\n#define A 1\n#define B 2\n#define W(x) S([x] x-x##0)\n";
+    assert_eq!(run_main(macros, "puts(S(A.B)); puts(S(A + B)); puts(W( 3));").output, "1.2\n1 + 2\n[3] 3-30\n");
+}
+
+#[test]
 fn kernels_of_one_name_are_told_apart_by_their_namespaces() {
     let source = "namespace a { __global__ void fill(int* out) { *out = 1; } }
         namespace b::c { __global__ void fill(int* out) { *out = 2; } }";

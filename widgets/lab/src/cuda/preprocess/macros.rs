@@ -62,7 +62,7 @@ impl<'s> Macros<'s> {
         let mut input: Vec<_> = tokens.iter().rev().cloned().collect();
         while let Some(mut token) = self.take(&mut input) {
             if token.text == "__LINE__" {
-                token = Token::new(Class::Number, token.span.line.to_string(), token.span);
+                (token.class, token.text) = (Class::Number, token.span.line.to_string().into());
             }
             let found = (token.class == Class::Word && !token.is_final).then(|| self.defined.get(&*token.text));
             let Some(definition) = found.flatten().cloned() else {
@@ -76,7 +76,8 @@ impl<'s> Macros<'s> {
                 continue;
             }
             let arguments = self.arguments(&definition, &token, &mut input)?;
-            let expansion = self.substitute(&definition, &arguments, token.span)?;
+            let mut expansion = self.substitute(&definition, &arguments, token.span)?;
+            space_as(&mut expansion, &token);
             self.active.push(definition);
             input.push(Token::new(Class::End, "", token.span));
             input.extend(expansion.into_iter().rev());
@@ -143,7 +144,7 @@ impl<'s> Macros<'s> {
         while at < body.len() {
             let pastes = is(at, "##") && at + 1 < body.len();
             at += usize::from(pastes);
-            let start = out.len();
+            let (start, written) = (out.len(), &body[at]);
             match (argument(at), argument(at + 1).filter(|_| is(at, "#"))) {
                 (_, Some(tokens)) => {
                     out.push(quote(tokens, span));
@@ -156,8 +157,9 @@ impl<'s> Macros<'s> {
                     self.expand(tokens, &mut out)?;
                     self.depth -= 1;
                 }
-                _ => out.push(Token { span, ..body[at].clone() }),
+                _ => out.push(Token { span, ..written.clone() }),
             }
+            space_as(&mut out[start..], written);
             self.charge(
                 names.len() / 8 + out[start..].iter().map(|token| 1 + token.text.len() / 16).sum::<usize>(),
                 span,
@@ -185,6 +187,13 @@ impl<'s> Macros<'s> {
     }
 }
 
+/// Puts a space before some tokens only if the one that they replace had one, which `#` would show.
+fn space_as(tokens: &mut [Token], replaced: &Token) {
+    if let Some(first) = tokens.first_mut() {
+        first.follows_space = replaced.follows_space;
+    }
+}
+
 fn quote<'s>(tokens: &[Token], span: Span) -> Token<'s> {
     let mut text = String::from('"');
     for (index, token) in tokens.iter().enumerate() {
@@ -205,7 +214,7 @@ fn paste(tokens: &mut Vec<Token>, at: usize) {
     };
     let text = [&*tokens[at - 1].text, &*right.text].concat();
     if let [Token { class, .. }] = lexer::tokens(&text, None)[..] {
-        tokens[at - 1] = Token::new(class, text.clone(), tokens[at - 1].span);
+        tokens[at - 1] = Token { class, text: text.clone().into(), is_final: false, ..tokens[at - 1] };
         tokens.remove(at);
     }
 }
