@@ -82,26 +82,29 @@ impl Host<'_> {
 
     /// Whether `allocator`'s partner may free a pointer. If not, it gives the words that say why.
     pub(super) fn check_free(&mut self, allocator: Allocator, pointer: u64) -> Result<(), String> {
-        let (freer, name) = (allocator.names().1, self.describe(pointer));
+        let (freer, name) = (allocator.names().1, || self.describe(pointer));
         let Some(allocation) = self.device.allocation(pointer) else {
             return Err(format!("`{freer}` is given a pointer that points to nothing: free only what was allocated"));
         };
         let maker = self.allocators.get(array_of(pointer)).copied().flatten();
         let Some((_, maker)) = maker.filter(|maker| maker.0 == allocation.origin) else {
-            return Err(format!("`{freer}` is given {name}, which is a variable and needs no freeing: drop the call"));
+            return Err(format!(
+                "`{freer}` is given {}, which is a variable and needs no freeing: drop the call",
+                name()
+            ));
         };
         if let Some(span) = allocation.freed_at {
-            let line = self.program.describe_line(span);
+            let (name, line) = (name(), self.program.describe_line(span));
             return Err(format!("`{freer}` is given {name}, which was already freed on {line}: free it only once"));
         }
         if allocation.origin != pointer {
-            return Err(format!("`{freer}` is given a pointer into {name}: give it the pointer to the start"));
+            return Err(format!("`{freer}` is given a pointer into {}: give it the pointer to the start", name()));
         }
         let (made_by, right_freer) = maker.names();
         if right_freer == freer {
             return Ok(());
         }
-        let message = format!("`{freer}` is given {name}, which came from `{made_by}`");
+        let message = format!("`{freer}` is given {}, which came from `{made_by}`", name());
         if maker.kind() != allocator.kind() {
             return Err(format!("{message}: free it with `{right_freer}`"));
         }

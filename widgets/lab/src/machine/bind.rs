@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use warpbook_model::random::Random;
 
 use super::job::{Job, Outcome, Scene};
+use super::roles::Roles;
 use crate::device::{Allocation, Device};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::error::listed;
@@ -40,7 +41,8 @@ pub fn run(program: &Program, launch: &Launch, arguments: &[Argument], options: 
             fill(array, input, allocation).map_err(|message| Diagnostic::at(kernel.span, message))?;
         }
     }
-    let report = super::launch(program, &mut device, &job, &mut |_| ControlFlow::Continue(())).report;
+    let roles = Roles::new(program, kernel);
+    let report = super::launch(program, &mut device, &job, &roles, &mut |_| ControlFlow::Continue(())).report;
     let buffers = buffers.map(|(origin, array)| Buffer {
         name: array.name.clone(),
         shape: array.shape.clone(),

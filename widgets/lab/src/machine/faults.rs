@@ -75,7 +75,8 @@ impl Scene<'_> {
     }
 
     pub fn line(self, at: usize) -> SourceLine {
-        (self.span(at).file, self.span(at).line)
+        let Span { file, line, .. } = self.span(at);
+        (file, line)
     }
 
     /// "line 3", or "line 3 of tile.cuh".

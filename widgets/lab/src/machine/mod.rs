@@ -57,7 +57,7 @@ pub use job::{End, Job, Outcome, Progress, resident_blocks};
 use memory::Memory;
 use observers::{Event, Observers, RecordedReads};
 use pattern::Patterns;
-use roles::Roles;
+pub use roles::Roles;
 
 /// One register: a value for each lane.
 type Lanes = [u64; LANES];
@@ -118,25 +118,27 @@ struct Machine<'a> {
 
 /// Runs a kernel of the program, and leaves the device's memory as the kernel left it, even after a fault.
 ///
-/// `on_progress` is called every few milliseconds of work, and may stop the run. The report has no buffers.
+/// `roles` are those of the job's kernel. They take time to work out, and hold for all its launches. `on_progress` is
+/// called every few milliseconds of work, and may stop the run. The report has no buffers.
 pub fn launch(
     program: &crate::ir::Program,
     device: &mut Device,
     job: &Job,
+    roles: &Roles,
     on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Outcome {
     let scene = Scene { program, kernel: program.kernel(job.kernel), job };
     if let Some(refusal) = scene.refusal() {
         return Outcome::refused(scene, refusal);
     }
-    let (roles, mut recorded) = (Roles::new(scene.program, scene.kernel), RecordedReads::default());
+    let mut recorded = RecordedReads::default();
     loop {
         let mut machine = Machine {
             scene,
-            roles: &roles,
+            roles,
             memory: Memory::new(scene, device, recorded.may_restart()),
             patterns: Patterns::default(),
-            observers: Observers::new(scene, &roles, recorded.clone()),
+            observers: Observers::new(scene, roles, recorded.clone()),
             findings: Findings::default(),
             printer: print::Printer::default(),
             block: 0,

@@ -31,7 +31,7 @@ fn device_with(program: &Program, kind: Kind) -> (Device, u64) {
 fn run(program: &Program, device: &mut Device, [blocks, threads]: [u32; 2], pointer: u64) -> Outcome {
     let parameters = [pointer];
     let job = Job { wants_footprint: true, ..Job::new(KernelId::FIRST, [blocks, 1, 1], [threads, 1, 1], &parameters) };
-    launch(program, device, &job, &mut |_| ControlFlow::Continue(()))
+    launch(program, device, &job, &Roles::new(program, program.kernel(job.kernel)), &mut |_| ControlFlow::Continue(()))
 }
 
 fn word(device: &Device, pointer: u64) -> u64 {
@@ -98,11 +98,12 @@ fn the_caller_hears_of_progress_and_may_stop_the_run() {
         b.end_loop(endless);
     });
     let mut heard = Vec::new();
-    let outcome =
-        launch(&program, &mut Device::new(&program), &Job::new(KernelId::FIRST, [1; 3], [1; 3], &[]), &mut |it| {
-            heard.push(it.steps);
-            if heard.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+    let job = Job::new(KernelId::FIRST, [1; 3], [1; 3], &[]);
+    let roles = Roles::new(&program, program.kernel(job.kernel));
+    let outcome = launch(&program, &mut Device::new(&program), &job, &roles, &mut |it| {
+        heard.push(it.steps);
+        if heard.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
     assert_eq!((outcome.end, outcome.report.faults, heard[1]), (End::Stopped, vec![], outcome.steps));
 }
 

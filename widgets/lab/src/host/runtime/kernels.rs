@@ -11,7 +11,7 @@ use crate::host::{Flow, Host, LaunchReport, Progress, Stop};
 use crate::ir::Scalar::{I32, U32, U64};
 use crate::ir::{FaultKind, KernelId, LaunchParameter};
 use crate::limits;
-use crate::machine::{self, End, Job, Outcome};
+use crate::machine::{self, End, Job, Outcome, Roles};
 use crate::report::Fault;
 use crate::source::Span;
 
@@ -203,7 +203,9 @@ impl Host<'_> {
             ..Job::new(launch.kernel, launch.grid, launch.block, &launch.parameters)
         };
         let (before, mut projected) = (self.progress(), None);
-        let outcome = machine::launch(self.program, &mut self.device, &job, &mut |now| {
+        let roles = self.runtime.roles[launch.kernel.0]
+            .get_or_insert_with(|| Roles::new(self.program, self.program.kernel(launch.kernel)));
+        let outcome = machine::launch(self.program, &mut self.device, &job, roles, &mut |now| {
             let (finished, blocks) = (u64::from(now.finished_blocks), u64::from(now.blocks));
             // Blocks that are alive together finish late, so their pace says nothing.
             let is_known = finished >= 2 && now.steps >= most / PROJECTED_AFTER && !launch.is_cooperative;

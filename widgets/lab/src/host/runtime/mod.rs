@@ -20,6 +20,7 @@ use super::{Flow, Host, Output};
 use crate::device::Side;
 use crate::ir::Scalar::{I32, U64};
 use crate::ir::{Program, Service, Space};
+use crate::machine::Roles;
 use errors::{Call, CudaError, Errors};
 use graphs::Work;
 use transfers::{Fill, Rows, Transfer};
@@ -30,6 +31,8 @@ pub struct Runtime {
     order: order::Order,
     streams: streams::Streams,
     graphs: Vec<Option<graphs::Graph>>,
+    /// For each kernel, from its first launch on.
+    roles: Vec<Option<Roles>>,
     /// The dynamic shared memory that each kernel has opted in to.
     allowed_shared_bytes: BTreeMap<usize, u64>,
     /// The variables whose address `cudaGetSymbolAddress` has given.
@@ -45,7 +48,11 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn new(program: &Program) -> Self {
-        Self { may_race: program.arrays.iter().any(|array| array.space == Space::Managed), ..Self::default() }
+        Self {
+            roles: program.kernels.iter().map(|_| None).collect(),
+            may_race: program.arrays.iter().any(|array| array.space == Space::Managed),
+            ..Self::default()
+        }
     }
 
     /// Whether the host has waited for all work that it could race with.

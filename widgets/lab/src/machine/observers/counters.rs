@@ -1,7 +1,5 @@
 //! Counts what each source line costs. The model says what one access costs; this remembers its answers.
 
-use std::collections::BTreeMap;
-
 use warpbook_model::memory::SECTOR_BYTES;
 
 use super::{Access, Event, Observer};
@@ -12,6 +10,7 @@ use crate::machine::faults::Findings;
 use crate::machine::job::Scene;
 use crate::machine::{Step, first_lane, pattern};
 use crate::report::{Counters, Line, Report};
+use crate::source::Span;
 
 /// Sectors or wavefronts: those that an access takes, and the fewest that it could.
 type Cost = (u8, u8);
@@ -46,19 +45,20 @@ pub struct LineCounters<'a> {
 
 impl<'a> LineCounters<'a> {
     pub fn new(scene: Scene<'a>) -> Self {
-        let instructions = 0..scene.kernel.code.len();
-        let sources: BTreeMap<_, _> = instructions.clone().map(|at| (scene.line(at), at)).collect();
-        let order: Vec<_> = sources.keys().copied().collect();
-        let lines = sources.into_values().map(|at| {
-            let (span, program) = (scene.span(at), scene.program);
-            let line = Line { line: span.line, file: program.header(span).map(str::to_owned), ..Line::default() };
+        let sources: Vec<_> = (0..scene.kernel.code.len()).map(|at| scene.line(at)).collect();
+        let mut order = sources.clone();
+        order.sort_unstable();
+        order.dedup();
+        let lines = order.iter().map(|&(file, line)| {
+            let file = scene.program.header(Span { file, ..Span::START }).map(str::to_owned);
+            let line = Line { line, file, ..Line::default() };
             LineTally { line, worst_excess: 0 }
         });
         Self {
             scene,
             lines: lines.collect(),
-            issue_changes: vec![(0, 0); instructions.len() + 1],
-            places: instructions.map(|at| order.partition_point(|&line| line < scene.line(at)) as u32).collect(),
+            issue_changes: vec![(0, 0); sources.len() + 1],
+            places: sources.iter().map(|source| order.partition_point(|line| line < source) as u32).collect(),
             known_costs: (0..pattern::SLOTS).map(|_| None).collect(),
             dynamic_bytes_used: 0,
         }
