@@ -130,10 +130,8 @@ impl Footprint {
         bytes
     }
 
-    /// The pointer to the start of each allocation that was touched, and whether it was changed.
-    pub fn allocations(&self) -> impl Iterator<Item = (u64, bool)> {
-        let is_changed = |touches: &[Touches; 3]| touches[1..].iter().any(|touches| !touches.sources.is_empty());
-        self.allocations.iter().map(move |(&origin, touches)| (origin, is_changed(touches)))
+    pub fn is_empty(&self) -> bool {
+        self.allocations.is_empty()
     }
 
     /// The touch here that would race with one of `length` bytes at a pointer.

@@ -22,7 +22,6 @@ pub fn run(program: &Program, launch: &Launch, arguments: &[Argument], options: 
         shared_bytes: launch.shared_bytes,
         is_cooperative: kernel.has_grid_barrier(),
         max_steps: options.max_steps.into(),
-        max_block_steps: u64::from(options.max_steps) / limits::BLOCK_SHARE,
         watch: options.watch,
         ..Job::new(KernelId::FIRST, launch.grid, launch.block, &parameters)
     };

@@ -10,6 +10,9 @@ use crate::launch::WarpId;
 use crate::limits;
 use crate::report::{Fault, Report};
 
+/// What a kernel is said to use in each thread. The lab allocates no registers, and this many never limit occupancy.
+pub const NOMINAL_REGISTERS: u32 = 32;
+
 /// One launch.
 #[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
@@ -24,8 +27,6 @@ pub struct Job<'a> {
     pub is_cooperative: bool,
     /// The warp instructions after which it ends with a `limit` fault.
     pub max_steps: u64,
-    /// The same for any one block, so that an endless loop is stopped sooner.
-    pub max_block_steps: u64,
     /// A warp whose loads and stores the report should list.
     pub watch: Option<WarpId>,
     /// Whether to record the bytes that it touches. That costs time, so ask only if something may race with it.
@@ -43,10 +44,14 @@ impl<'a> Job<'a> {
             parameters,
             is_cooperative: false,
             max_steps: limits::STEPS.into(),
-            max_block_steps: u64::from(limits::STEPS) / limits::BLOCK_SHARE,
             watch: None,
             wants_footprint: false,
         }
+    }
+
+    /// The limit on warp instructions for any one block, so that an endless loop is stopped sooner.
+    pub(super) fn max_block_steps(&self) -> u64 {
+        self.max_steps / limits::BLOCK_SHARE
     }
 }
 
@@ -87,10 +92,15 @@ impl Outcome {
     }
 }
 
+/// The blocks in a grid, or the threads in a block.
+pub fn product(size: [u32; 3]) -> u64 {
+    size.into_iter().map(u64::from).fold(1, u64::saturating_mul)
+}
+
 /// The blocks that an H100 holds at once, if registers do not run out first. A cooperative launch may have no more.
 pub fn resident_blocks(kernel: &Body, threads: u32, dynamic_shared_bytes: u32) -> u32 {
     let shared_bytes = (kernel.static_shared_bytes as u32).saturating_add(dynamic_shared_bytes);
-    H100.sms * Occupancy::new(&H100, Block { threads, registers: 32, shared_bytes }).blocks
+    H100.sms * Occupancy::new(&H100, Block { threads, registers: NOMINAL_REGISTERS, shared_bytes }).blocks
 }
 
 /// What stays the same throughout a launch.
@@ -141,7 +151,6 @@ impl Scene<'_> {
     /// The fault of a launch that no GPU, or that the lab, will not start.
     pub fn refusal(self) -> Option<Fault> {
         let Job { grid, block, .. } = *self.job;
-        let product = |size: [u32; 3]| size.into_iter().map(u64::from).fold(1, u64::saturating_mul);
         let threads = product(grid).saturating_mul(product(block));
         let shared = self.kernel.static_shared_bytes + u64::from(self.job.shared_bytes.unwrap_or(0));
         let checks = [

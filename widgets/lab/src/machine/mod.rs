@@ -14,7 +14,7 @@
 //! | --- | --- |
 //! | What a launch is given | `job`, `bind` |
 //! | Who runs next | `schedule` (blocks and barriers), `waiting` (loops that wait for memory), `roles`, `pace` (limits), `deadlock` |
-//! | One warp | `warp`, `registers`, `execute`, `alu`, `collective`, `print` |
+//! | One warp | `warp`, `registers`, `execute`, `alu`, `collective`, `print`, `decimal` |
 //! | Memory | `memory` (arrays), `local`, `pattern` (a warp's addresses), `access` |
 //! | Values that were never set | `undefined`, `unset`, `choices` |
 //! | The words of faults | `faults` |
@@ -25,6 +25,7 @@ mod bind;
 mod choices;
 mod collective;
 mod deadlock;
+pub mod decimal;
 mod execute;
 mod faults;
 mod job;
@@ -53,7 +54,7 @@ use crate::report::Report;
 pub use bind::run;
 use faults::{Finding, Findings};
 use job::Scene;
-pub use job::{End, Job, Outcome, Progress, resident_blocks};
+pub use job::{End, Job, NOMINAL_REGISTERS, Outcome, Progress, product, resident_blocks};
 use memory::Memory;
 use observers::{Event, Observers, RecordedReads};
 use pattern::Patterns;

@@ -26,7 +26,7 @@ pub struct Pace {
 impl Machine<'_> {
     /// A block begins a turn, having taken some steps in its earlier ones.
     pub(super) fn begin_pace(&mut self, taken: u64) {
-        self.pace.block_limit = self.steps.saturating_add(self.scene.job.max_block_steps.saturating_sub(taken));
+        self.pace.block_limit = self.steps.saturating_add(self.scene.job.max_block_steps().saturating_sub(taken));
         self.pace.overdue = self.steps + self.overdue_steps();
         self.plan_next_look();
     }
@@ -43,7 +43,7 @@ impl Machine<'_> {
         if steps > job.max_steps.min(self.pace.block_limit) {
             let (most, whole, fix) = match steps > job.max_steps {
                 true => (job.max_steps, "launch", "try a smaller problem"),
-                false => (job.max_block_steps, "block", "look for a loop that never ends"),
+                false => (job.max_block_steps(), "block", "look for a loop that never ends"),
             };
             let what = format!("is still running at the limit of {most} warp instructions for one {whole}: {fix}");
             return Err(self.stop(FaultKind::Limit, site, &what));
@@ -70,7 +70,7 @@ impl Machine<'_> {
     }
 
     fn overdue_steps(&self) -> u64 {
-        OVERDUE_STEPS.min(self.scene.job.max_block_steps / 16).max(1)
+        OVERDUE_STEPS.min(self.scene.job.max_block_steps() / 16).max(1)
     }
 
     fn plan_next_look(&mut self) {

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use warpbook_model::memory::LANES;
 
 use super::access::Request;
+use super::decimal::{general, scientific};
 use super::warp::Warp;
 use super::{Machine, Step, lanes};
 use crate::device::Touch;
@@ -79,8 +80,14 @@ fn digits(ty: Scalar, bits: u64, format: Format) -> String {
         Some('o') => drop(write!(text, "{bits:o}")),
         Some('c') => text.push(char::from(bits as u8)),
         Some('f') if real.is_finite() => drop(write!(text, "{real:.precision$}")),
-        Some('e') if real.is_finite() => text = scientific(real, precision).0,
-        Some('g') if real.is_finite() => text = general(real, precision.max(1)),
+        Some('e') if real.is_finite() => {
+            let (digits, exponent) = scientific(real, precision);
+            text = format!("{digits}e{exponent:+03}");
+        }
+        Some('g') if real.is_finite() => {
+            let (digits, exponent) = general(real, precision.max(1), false);
+            text = digits + &exponent;
+        }
         _ => ty.format(bits, &mut text),
     }
     if format.style.is_some_and(|style| style.is_ascii_uppercase()) {
@@ -90,25 +97,6 @@ fn digits(ty: Scalar, bits: u64, format: Format) -> String {
         text.insert(0, '+');
     }
     text
-}
-
-/// The text of `%e`, and its exponent.
-fn scientific(real: f64, precision: usize) -> (String, i32) {
-    let text = format!("{real:.precision$e}");
-    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    let exponent = exponent.parse().unwrap_or(0);
-    (format!("{mantissa}e{exponent:+03}"), exponent)
-}
-
-/// The text of `%g`.
-fn general(real: f64, significant: usize) -> String {
-    let (mut text, exponent) = scientific(real, significant - 1);
-    if (-4..significant as i32).contains(&exponent) {
-        text = format!("{real:.*}", (significant as i32 - 1 - exponent) as usize);
-    }
-    let (mantissa, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
-    let mantissa = if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { mantissa };
-    [mantissa, exponent].concat()
 }
 
 fn pad(text: &str, format: Format, out: &mut String) {

@@ -123,17 +123,15 @@ impl Warp {
         self.waiting.push(Waiter { group: Group { at, mask: self.mask }, wait });
     }
 
-    /// Makes ready those of the groups paused in loops that `is_due` picks. Says whether there were any.
-    pub fn wake(&mut self, is_due: impl Fn(&Waiter, Pause) -> bool) -> bool {
-        let before = self.waiting.len();
-        for index in (0..before).rev() {
+    /// Makes ready those of the groups paused in loops that `is_due` picks.
+    pub fn wake(&mut self, is_due: impl Fn(&Waiter, Pause) -> bool) {
+        for index in (0..self.waiting.len()).rev() {
             let waiter = self.waiting[index];
             if let Some(pause) = waiter.pause().filter(|&pause| is_due(&waiter, pause)) {
                 self.waiting.remove(index);
                 self.park(pause.top, waiter.group.mask);
             }
         }
-        self.waiting.len() < before
     }
 
     pub fn has_ready_lanes(&self) -> bool {

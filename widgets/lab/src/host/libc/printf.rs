@@ -2,6 +2,7 @@
 
 use crate::host::{Flow, Host};
 use crate::limits;
+use crate::machine::decimal::{general, scientific, without_trailing_zeros};
 
 /// What formatting one value counts for, in plain instructions.
 const CONVERSION_STEPS: u64 = 64;
@@ -169,28 +170,6 @@ impl Specification<'_> {
         }
         self.pad(&prefix, digits.as_bytes(), value.is_finite(), out);
     }
-}
-
-/// The digits and the exponent of `%e`.
-fn scientific(size: f64, precision: usize) -> (String, i32) {
-    let text = format!("{size:.precision$e}");
-    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    (digits.into(), exponent.parse().unwrap_or(0))
-}
-
-fn without_trailing_zeros(digits: &str) -> String {
-    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.into()
-}
-
-/// The digits and any exponent of `%g`.
-fn general(size: f64, significant: usize, keeps_zeros: bool) -> (String, String) {
-    let (digits, exponent) = match scientific(size, significant - 1) {
-        (_, exponent) if (-4..significant as i32).contains(&exponent) => {
-            (format!("{size:.*}", (significant as i32 - 1 - exponent) as usize), String::new())
-        }
-        (digits, exponent) => (digits, format!("e{exponent:+03}")),
-    };
-    (if keeps_zeros { digits } else { without_trailing_zeros(&digits) }, exponent)
 }
 
 /// The digits and the exponent of `%a`.

@@ -11,12 +11,10 @@ use crate::host::{Flow, Host, LaunchReport, Progress, Stop};
 use crate::ir::Scalar::{I32, U32, U64};
 use crate::ir::{FaultKind, KernelId, LaunchParameter};
 use crate::limits;
-use crate::machine::{self, End, Job, Outcome, Roles};
+use crate::machine::{self, End, Job, NOMINAL_REGISTERS, Outcome, Roles, product};
 use crate::report::Fault;
 use crate::source::Span;
 
-/// What a kernel is said to use in each thread. The lab allocates no registers, and this many never limit occupancy.
-const NOMINAL_REGISTERS: u64 = 32;
 /// The nominal time of a launch, besides its instructions.
 const LAUNCH_NANOSECONDS: u64 = 2000;
 const WARP_STEPS_PER_NANOSECOND: u64 = 500;
@@ -32,10 +30,6 @@ pub struct KernelLaunch {
     shared_bytes: u32,
     parameters: Vec<u64>,
     is_cooperative: bool,
-}
-
-fn product(size: [u32; 3]) -> u64 {
-    size.into_iter().map(u64::from).fold(1, u64::saturating_mul)
 }
 
 impl Host<'_> {
@@ -84,7 +78,7 @@ impl Host<'_> {
         self.answer(shared, U64, body.static_shared_bytes)?;
         self.answer(local, U64, body.local_bytes)?;
         self.answer(threads, I32, MAX_THREADS_PER_BLOCK.into())?;
-        self.answer(registers, I32, NOMINAL_REGISTERS)?;
+        self.answer(registers, I32, NOMINAL_REGISTERS.into())?;
         self.answer(dynamic, I32, self.most_dynamic_shared(kernel))
     }
 
@@ -198,7 +192,6 @@ impl Host<'_> {
             shared_bytes: Some(launch.shared_bytes),
             is_cooperative: launch.is_cooperative,
             max_steps: most,
-            max_block_steps: most / limits::BLOCK_SHARE,
             wants_footprint: self.runtime.may_race,
             ..Job::new(launch.kernel, launch.grid, launch.block, &launch.parameters)
         };

@@ -139,7 +139,7 @@ impl Host<'_> {
     /// Puts work in a stream's order, and reports any race with other streams' work.
     pub(super) fn enqueue(&mut self, stream: usize, footprint: Footprint, name: String, span: Span) -> Flow {
         let count = self.runtime.order.advance(stream).of(stream);
-        if footprint.allocations().next().is_none() {
+        if footprint.is_empty() {
             return Ok(());
         }
         self.check_stream_races(stream, &footprint, &name, span)?;
