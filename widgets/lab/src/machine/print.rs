@@ -71,6 +71,11 @@ impl Machine<'_> {
     }
 }
 
+/// The precision of a whole number, as in `%.2x`. It takes the place of the flag `0`.
+fn least_digits(format: Format) -> Option<usize> {
+    format.precision.filter(|_| format.style.is_some_and(|style| "diuoxX".contains(style))).map(usize::from)
+}
+
 fn digits(ty: Scalar, bits: u64, format: Format) -> String {
     let (real, precision) = (ty.to_f64(bits), usize::from(format.precision.unwrap_or(6)));
     let mut text = String::new();
@@ -90,6 +95,10 @@ fn digits(ty: Scalar, bits: u64, format: Format) -> String {
         }
         _ => ty.format(bits, &mut text),
     }
+    if let Some(least) = least_digits(format) {
+        let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+        text = format!("{sign}{:0>least$}", digits.trim_start_matches('0'));
+    }
     if format.style.is_some_and(|style| style.is_ascii_uppercase()) {
         text.make_ascii_uppercase();
     }
@@ -102,7 +111,7 @@ fn digits(ty: Scalar, bits: u64, format: Format) -> String {
 fn pad(text: &str, format: Format, out: &mut String) {
     let missing = usize::from(format.width).saturating_sub(text.len());
     let (sign, digits) = text.split_at(usize::from(text.starts_with(['-', '+'])));
-    match (format.aligns_left, format.pads_with_zeros) {
+    match (format.aligns_left, format.pads_with_zeros && least_digits(format).is_none()) {
         (true, _) => out.extend([text, &" ".repeat(missing)]),
         (_, true) => out.extend([sign, &"0".repeat(missing), digits]),
         _ => out.extend([&" ".repeat(missing), text]),

@@ -79,6 +79,14 @@ fn printf_follows_c_and_keeps_each_threads_text_together() {
 }
 
 #[test]
+fn a_precision_gives_a_whole_number_its_least_digits() {
+    let source = r#"__global__ void k() {
+        printf("%.3d|%.2X|%5.2d|%06.3d|%+.2i|%.1u|%.2o|%.0d|", 5, 10, 7, -5, 0, 100, 7, 0);
+    }"#;
+    assert_eq!(cuda(source, "1 1").output, "005|0A|   07|  -005|+00|100|07||");
+}
+
+#[test]
 fn colours_cover_unfinished_text() {
     let spans = Language::Cuda.colour("#define N 1e-3f // é\nfloat x = f(threadIdx.x, \"a\\\"\n/* b");
     let coloured: Vec<_> = spans.into_iter().filter(|span| span.0 != Colour::Plain).collect();
