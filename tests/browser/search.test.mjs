@@ -140,6 +140,15 @@ test("search forgives a slip, a spelling and a hyphen, and says what it took a w
   for (const query of ["H200", "Amdxyl", "tge"]) assert.deepEqual(await search(page, query), [], query);
 });
 
+test("a slip is mended to the commoner word, without loading the postings of other words", async (t) => {
+  const filler = Array.from({ length: 9000 }, (_, n) => `m${n}`).join(" ");
+  const large = await buildSite(writeBook({ "a.md": `# A\n\nbatch watch ${filler}`, "b.md": "# B\n\nwatch" }));
+  const page = await visit(t, large, "file", "index.html");
+  assert.deepEqual((await search(page, "zatch")).map((result) => result.marks), ["watch", "watch"]);
+  assert.ok(readdirSync(join(large.folder, "search")).includes("terms-5.js"));
+  assert.equal(page.requests.filter((path) => path.startsWith("search/terms-")).length, 1);
+});
+
 /** Opens the first result, and waits until a mark with these words is on the screen with nothing over it. */
 async function land(page, query, words) {
   await search(page, query);

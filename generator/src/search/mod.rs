@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `index.js` | The first term of each shard, and the number of sections in each text |
 //! | `terms-N.js` | A shard: a range of the sorted terms, each with the sections that have it and its weight there |
+//! | `words-N.js` | The same terms, each with only the length of those postings, for mending a misspelt word |
 //! | `text-N.js` | Some consecutive sections of one page, for titles and snippets |
 
 mod terms;
@@ -204,7 +205,9 @@ pub(crate) fn files(pages: &[Arc<Extract>]) -> Vec<(String, Vec<u8>)> {
             bytes += term.len() + postings.encoded.len() + 8;
             shard.push((term, postings.encoded));
         }
+        let words: Vec<_> = shard.iter().map(|(term, postings)| (term, postings.len())).collect();
         files.push(script(&format!("terms-{}", first_terms.len()), &to_json(&shard)));
+        files.push(script(&format!("words-{}", first_terms.len()), &to_json(&words)));
         first_terms.push(first);
     }
     let texts = || pages.iter().flat_map(|page| &page.texts);

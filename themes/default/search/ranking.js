@@ -52,10 +52,13 @@ function decodePostings(encoded) {
 /** The shard in which a term belongs. @param {Index} index @param {string} term */
 const shardOf = (index, term) => Math.max(0, index.shards.findLastIndex((first) => first <= term));
 
-/** @param {Index} index @param {(shard: number) => boolean} isWanted @returns {Promise<Entry[]>} */
-async function entriesOf(index, isWanted) {
+/** The terms of some shards, with their postings, or without them, which is far less to load.
+ * @template {"terms" | "words"} Kind
+ * @param {Index} index @param {Kind} kind @param {(shard: number) => boolean} isWanted
+ * @returns {Promise<(Kind extends "words" ? Entry : [term: string, postings: string])[]>} */
+async function entriesOf(index, kind, isWanted) {
   const wanted = [...index.shards.keys()].filter(isWanted);
-  return (await Promise.all(wanted.map((shard) => indexFile(`terms-${shard}`, index.stamp)))).flat();
+  return (await Promise.all(wanted.map((shard) => indexFile(`${kind}-${shard}`, index.stamp)))).flat();
 }
 
 /** The terms that are `word` or start like it, each with its postings and how alike it is.
@@ -65,7 +68,7 @@ async function termsLike(index, word) {
   const exactOnly = /^[a-z\d]$/.test(word);
   const [first, own] = [shardOf(index, start), shardOf(index, word)];
   const last = exactOnly ? own : Math.min(shardOf(index, `${start}\uffff`), first + MOST_SHARDS_A_WORD - 1);
-  const entries = await entriesOf(index, (shard) => shard === own || (shard >= first && shard <= last));
+  const entries = await entriesOf(index, "terms", (shard) => shard === own || (shard >= first && shard <= last));
   return entries.flatMap(([term, postings]) => {
     const related = stemOf(term) === start || term === `${start}e` || term === `${start}y`;
     const likeness = term === word ? 1 : related ? 0.75 : term.startsWith(word) && !exactOnly ? 0.55 : 0;
@@ -121,7 +124,7 @@ async function forgiven(index, words) {
   const meant = await Promise.all(words.map(async ({ whole }, at) => {
     if (scores[at].size || whole.length < 4) return undefined;
     const first = Math.min(shardOf(index, whole) - MOST_SHARDS_A_SLIP / 2, index.shards.length - MOST_SHARDS_A_SLIP);
-    return meantWord(whole, await entriesOf(index, (shard) => shard >= first && shard < Math.max(first, 0) + MOST_SHARDS_A_SLIP));
+    return meantWord(whole, await entriesOf(index, "words", (shard) => shard >= first && shard < Math.max(first, 0) + MOST_SHARDS_A_SLIP));
   }));
   return meant.some(Boolean) ? parseQuery(words.map(({ text }, at) => meant[at] ?? text).join(" ")) : words;
 }

@@ -2,7 +2,7 @@
 
 /* exported meantWord */
 
-/** @typedef {[term: string, postings: string]} Entry A term of the index. The longer its postings, the commoner it is. */
+/** @typedef {[term: string, commonness: number]} Entry A term of the index, and the length of its postings. */
 
 /** The fewest slips that turn one word into the other: a letter added, dropped or changed, or two swapped.
  * @param {string} typed @param {string} term */
@@ -27,7 +27,7 @@ function commonestAt(typed, entries, slips) {
   const digitsOf = (/** @type {string} */ word) => word.replace(/\D/g, "");
   const alike = entries.filter(([term]) => Math.abs(term.length - typed.length) <= slips && digitsOf(term) === digitsOf(typed));
   const near = alike.filter(([term]) => slipsBetween(typed, term) === slips);
-  return near.sort((a, b) => b[1].length - a[1].length)[0]?.[0];
+  return near.sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 /** `typed` as two terms that were run together. @param {string} typed @param {Entry[]} entries @returns {string | undefined} */
