@@ -1,6 +1,6 @@
 // The search dialog, which is loaded when first asked for, behind the files of `search/`.
 
-/* global parseQuery, findHits, bestHit, indexFile, loadIndex, rankSections, forgiven */
+/* global parseQuery, findHits, bestHit, indexFile, loadIndex, findSections */
 
 /** @typedef {[href: string, title: string, sections: [id: string, heading: string, text: string][]]} SearchText */
 
@@ -91,8 +91,7 @@
     const typed = parseQuery(query);
     if (!typed.length) return [HELP, []];
     const index = await loadIndex();
-    const words = await forgiven(index, typed);
-    const { sections, whole } = await rankSections(index, words);
+    const { words, sections, whole } = await findSections(index, typed);
     if (!sections.length || query !== input.value) return [phrase("search.nothing", { query }), []];
     const found = phrase("search.results", { count: sections.length });
     const count = words === typed ? found : phrase("search.corrected", { results: found, query: queryOf(words) });

@@ -2,7 +2,7 @@
 // generator/src/search/ describes them.
 
 /* global parseQuery, stemOf, spellingsOf, meantWord */
-/* exported indexFile, loadIndex, rankSections, forgiven */
+/* exported indexFile, loadIndex, findSections */
 
 /**
  * @typedef {{stamp: string, shards: string[], texts: number[]}} Index
@@ -118,9 +118,8 @@ async function matchWords(index, words) {
 }
 
 /** The words, with what was probably meant in place of each that matches nothing. With no change, the same array.
- * @param {Index} index @param {Word[]} words */
-async function forgiven(index, words) {
-  const scores = await matchWords(index, words);
+ * @param {Index} index @param {Word[]} words @param {Scores[]} scores */
+async function forgiven(index, words, scores) {
   const meant = await Promise.all(words.map(async ({ whole }, at) => {
     if (scores[at].size || whole.length < 4) return undefined;
     const first = Math.min(shardOf(index, whole) - MOST_SHARDS_A_SLIP / 2, index.shards.length - MOST_SHARDS_A_SLIP);
@@ -130,11 +129,14 @@ async function forgiven(index, words) {
 }
 
 /** The sections that have every word, best first; failing that, those with the most.
- * @param {Index} index @param {Word[]} words */
-async function rankSections(index, words) {
+ * They come with the words that were sought: `typed` itself, unless a slip was mended.
+ * @param {Index} index @param {Word[]} typed */
+async function findSections(index, typed) {
+  const typedScores = await matchWords(index, typed);
+  const words = await forgiven(index, typed, typedScores);
   /** @type {Map<number, {words: number, score: number}>} */
   const totals = new Map();
-  for (const scores of await matchWords(index, words)) {
+  for (const scores of words === typed ? typedScores : await matchWords(index, words)) {
     for (const [section, score] of scores) {
       const total = totals.get(section) ?? { words: 0, score: 0 };
       totals.set(section, { words: total.words + 1, score: total.score + score });
@@ -142,5 +144,5 @@ async function rankSections(index, words) {
   }
   const sorted = [...totals].sort(([a, x], [b, y]) => y.words - x.words || y.score - x.score || a - b);
   const most = sorted[0]?.[1].words;
-  return { sections: sorted.filter(([, total]) => total.words === most).map(([section]) => section), whole: most === words.length };
+  return { words, sections: sorted.filter(([, total]) => total.words === most).map(([section]) => section), whole: most === words.length };
 }
