@@ -58,6 +58,9 @@ test("each launch has its own counters, and launches that are alike are listed o
   assert.match(await page.locator(".lab-inspector").innerText(), /Global loads: 512 sectors, where 128 would do/);
   assert.deepEqual(await lab.saved(), {});
 
+  await lab.run(COUNTS);
+  assert.equal(await page.locator(".lab-chooser").innerText(), "Launch 1: k<<<1, 32>>> · line 6");
+  assert.equal(await page.getByRole("combobox", { name: "Launch" }).count(), 0);
   await lab.run(program("for (int i = 0; i < 5; i++) k<<<1, 32>>>(data); k<<<1, dim3(8, 1, 1)>>>(data);"));
   assert.deepEqual(await page.locator(".lab-chooser option").allTextContents(), ["1: k<<<1, 32>>> · line 6 · 5 alike", "6: k<<<1, 8>>> · line 6"]);
   await lab.run(program("for (int i = 1; i <= 203; i++) k<<<i, 1>>>(nullptr);").replace("data[threadIdx.x] += 1;", ""));
@@ -126,6 +129,7 @@ for (const [name, options] of [["wide and light", {}], ["on a phone and dark", {
     await lab.run(program('free(new int); k<<<1, 32>>>(data); printf("%ld %0200d", (long)clock(), data[0]);'));
     assert.deepEqual(await Promise.all([".lab-problem", ".lab-warning", ".lab-note"].map((kind) => lab.page.locator(kind).count())), [1, 1, 1]);
     assert.deepEqual(await accessibilityFaults(lab.page), []);
+    assert.equal(await lab.page.locator(".lab-output pre").evaluate((text) => text.scrollWidth - text.clientWidth), 0);
     assert.equal(await lab.page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0);
   });
 }

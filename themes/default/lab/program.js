@@ -61,8 +61,9 @@ class ProgramView {
     this.print(run?.printed ?? "");
     this.chooser.replaceChildren(...launches.map((launch) => new Option(launchName(launch))));
     this.launches.hidden = !run?.launches;
-    this.label.hidden = !launches.length;
+    this.label.hidden = launches.length < 2;
     if (!launches.length) this.remark.textContent = phrase("program.no_launch");
+    else if (launches.length === 1) this.remark.textContent = `${phrase("program.launch")} ${launchName(launches[0])}`;
     else this.remark.textContent = unlisted ? phrase("program.unlisted", { number: grouped(unlisted) }) : "";
   }
 }
