@@ -46,7 +46,8 @@ impl Diagnostic {
 
 impl From<Diagnostic> for Error {
     fn from(Diagnostic { span, file, mut message, hint }: Diagnostic) -> Self {
-        let mut position = span.filter(|span| span.line > 0).map(|Span { line, column, .. }| Position { line, column });
+        let mut position =
+            span.filter(|span| span.is_readers()).map(|Span { line, column, .. }| Position { line, column });
         if let Some(hint) = hint {
             message = format!("{message}: {hint}");
         }

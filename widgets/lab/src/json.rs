@@ -119,7 +119,7 @@ fn diagnostic(out: &mut String, diagnostic: &Diagnostic) {
     string(out, &diagnostic.message);
     text_field(out, "hint", diagnostic.hint.as_ref());
     text_field(out, "file", diagnostic.file.as_ref());
-    if let Some(span) = diagnostic.span.filter(|span| span.line > 0) {
+    if let Some(span) = diagnostic.span.filter(|span| span.is_readers()) {
         let _ = write!(out, ",\"line\":{},\"column\":{},\"length\":{}", span.line, span.column, span.length);
     }
     out.push('}');

@@ -11,7 +11,7 @@ use crate::builtins;
 use crate::diagnostic::Result;
 use crate::ir::Scalar::{I32, U64};
 use crate::ir::{Atomic, Binary, Scope, Value};
-use crate::syntax::counted;
+use crate::syntax::{among, counted};
 
 const INTEGERS: &str = "u32 u64 i32 i64";
 const NUMBERS: &str = "u32 u64 i32 i64 f32 f64";
@@ -41,7 +41,7 @@ const FAMILIES: [Family; 12] = [
     updating("fetch_xor", "atomicXor", NUMBERS),
     updating("fetch_min", "atomicMin", INTEGERS),
     updating("fetch_max", "atomicMax", INTEGERS),
-    Family { stem: "fetch_exch", builtin: "atomicExch", orderings: ANY_ORDERING, types: NUMBERS },
+    updating("fetch_exch", "atomicExch", NUMBERS),
     Family { stem: "fetch_cas", builtin: "atomicCAS", orderings: ANY_ORDERING.split_at(1).1, types: NUMBERS },
     Family { stem: "compare_and_swap", builtin: "atomicCAS", orderings: &[""], types: NUMBERS },
     // A load swaps zero for zero, so that it changes nothing and races with no other atomic.
@@ -66,16 +66,11 @@ impl<'n> Member<'n> {
             rest.rsplit_once('_').filter(|it| ANY_ORDERING[1..].contains(&it.1)).unwrap_or((rest, ""));
         let family = FAMILIES.iter().find(|family| family.stem == stem)?;
         let scope = SCOPES.iter().find(|known| known.0 == scope)?.1;
-        NUMBERS.split(' ').chain(WIDTHS.split(' ')).any(|known| known == ty).then_some(Self {
-            family,
-            ordering,
-            ty,
-            scope,
-        })
+        (among(ty, NUMBERS) || among(ty, WIDTHS)).then_some(Self { family, ordering, ty, scope })
     }
 
     fn exists(&self) -> bool {
-        self.family.orderings.contains(&self.ordering) && self.family.types.split(' ').any(|ty| ty == self.ty)
+        self.family.orderings.contains(&self.ordering) && among(self.ty, self.family.types)
     }
 }
 

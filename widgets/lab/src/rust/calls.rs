@@ -24,7 +24,7 @@ impl<'s> Compiler<'s> {
             Named::Function(index, name, owner) => {
                 let generics = if path.arguments.1 == path.segments.len() { &path.arguments.0[..] } else { &[] };
                 let result = self.invoke(index, name, owner, generics, &arguments)?;
-                if callee.span.line > 0 {
+                if callee.span.is_readers() {
                     self.check_module(index, path);
                     self.check_call(index, name, &arguments, result.ty);
                 }
@@ -65,7 +65,7 @@ impl<'s> Compiler<'s> {
         let Definition::Function(function) = self.definition(index)? else {
             return self.fail("this is not a function");
         };
-        if item.span.line > 0 && self.calls.contains(&index) {
+        if item.span.is_readers() && self.calls.contains(&index) {
             return self.fail(format!("the lab does not support recursion in Rust: write `{name}` with a loop"));
         }
         let generics = self.types_of(generics).and_then(|given| self.generic_arguments(index, given))?;
@@ -74,7 +74,7 @@ impl<'s> Compiler<'s> {
             owner.zip(within).map_or(Ok(()), |(owner, within)| c.bind_self(owner, within))?;
             c.bind_generics(index, &generics);
             match function.body {
-                None if item.span.line == 0 => c.call_native(function, name, &generics, arguments),
+                None if !item.span.is_readers() => c.call_native(function, name, &generics, arguments),
                 _ => c.inline(function, name, arguments),
             }
         });

@@ -102,7 +102,7 @@ impl<'s> Compiler<'s> {
 
     /// Code in the prelude keeps the position of the reader's call.
     pub fn point_at(&mut self, span: Span) {
-        if span.line > 0 {
+        if span.is_readers() {
             self.builder.span = span;
         }
     }

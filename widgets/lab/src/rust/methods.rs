@@ -50,7 +50,7 @@ impl<'s> Compiler<'s> {
         let arguments: Vec<_> = [own].into_iter().chain(self.values(arguments)?).collect();
         self.point_at(receiver.span);
         let result = self.invoke(index, name.name(), Some(owner), &name.arguments.0, &arguments)?;
-        if receiver.span.line > 0 {
+        if receiver.span.is_readers() {
             self.check_call(index, name.name(), &arguments, result.ty);
         }
         Ok(result)

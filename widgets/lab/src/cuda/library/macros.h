@@ -5,8 +5,6 @@
 #define __linux__ 1
 #define __CUDA_ARCH__ 900
 #define __CUDACC_VER_MAJOR__ 13
-#define CUDART_VERSION 13000
-#define CUDA_VERSION 13000
 #define __cplusplus 201703L
 #define _Pragma(text)
 #define NULL 0L

@@ -75,10 +75,11 @@ template <class To> To __lab_round(double x, int direction) {
   const bool is_further = fabs(back) > fabs(x), must_be_further = direction * x > 0;
   return __lab_step(nearest, (int)must_be_further - (int)is_further);
 }
-#define __LAB_ROUNDINGS(name, From) \
-  float name##_rd(From x) { return __lab_round<float>(x, -1); } \
-  float name##_rz(From x) { return __lab_round<float>(x, 0); } \
-  float name##_ru(From x) { return __lab_round<float>(x, 1); }
-__LAB_ROUNDINGS(__double2float, double)
-__LAB_ROUNDINGS(__int2float, int)
-__LAB_ROUNDINGS(__uint2float, unsigned)
+// The three directed conversions to `T`. `exact` makes a double that rounds as the number does.
+#define __LAB_DIRECTED(T, name, From, exact) \
+  T name##_rd(From x) { return __lab_round<T>(exact(x), -1); } \
+  T name##_rz(From x) { return __lab_round<T>(exact(x), 0); } \
+  T name##_ru(From x) { return __lab_round<T>(exact(x), 1); }
+__LAB_DIRECTED(float, __double2float, double, double)
+__LAB_DIRECTED(float, __int2float, int, double)
+__LAB_DIRECTED(float, __uint2float, unsigned, double)

@@ -13,10 +13,6 @@ template <class T> double __lab_sticky(T x) {
   Pair& operator assigns(Pair& a, Pair b) { return a = a sign b; }
 #define __LAB_PAIR_COMPARISON(Pair, sign) \
   bool operator sign(Pair a, Pair b) { return a.x sign b.x && a.y sign b.y; }
-#define __LAB_DIRECTED(T, name, From, exact) \
-  T name##_rd(From x) { return __lab_round<T>(exact(x), -1); } \
-  T name##_rz(From x) { return __lab_round<T>(exact(x), 0); } \
-  T name##_ru(From x) { return __lab_round<T>(exact(x), 1); }
 
 // `word` is what the names of functions call the type `T`.
 #define __LAB_NARROW_FLOAT(T, Pair, word) \

@@ -86,11 +86,6 @@ template <class T, size_t Bits = 64, class Engine> T generate_canonical(Engine& 
   return sum < scale ? sum / scale : (T)(1 - 1.0 / (1ul << digits));
 }
 
-unsigned long __lab_high_product(unsigned long a, unsigned long b) {
-  unsigned long middle = (a >> 32) * (unsigned)b + ((unsigned long)(unsigned)a * (unsigned)b >> 32);
-  return (a >> 32) * (b >> 32) + (middle >> 32) + (((unsigned)a * (b >> 32) + (unsigned)middle) >> 32);
-}
-
 // A number from 0 to `most`. Engines of whole words use Lemire's multiplication, and others a division.
 template <class Engine> unsigned long __lab_draw_up_to(Engine& engine, unsigned long most) {
   constexpr unsigned long span = Engine::max() - Engine::min();
@@ -105,7 +100,7 @@ template <class Engine> unsigned long __lab_draw_up_to(Engine& engine, unsigned 
       }
     } else if constexpr (span == ~0ul) {
       unsigned long drawn = engine();
-      if (drawn * choices >= -choices % choices) return __lab_high_product(drawn, choices);
+      if (drawn * choices >= -choices % choices) return __umul64hi(drawn, choices);
     } else if constexpr (span == ~0u) {
       unsigned long product = engine() * choices;
       if ((unsigned)product >= (span + 1) % choices) return product >> 32;

@@ -105,7 +105,7 @@ fn definition<'s>(c: &mut Cursor<'s>, item: &mut Item<'s>, is_unsafe: bool) -> R
     let keyword = c.advance().text;
     let is_mutable = keyword == "static" && c.eat("mut");
     if among(keyword, "fn const static struct enum type mod") {
-        while item.names.is_empty() || (item.span.line == 0 && c.eat("|")) {
+        while item.names.is_empty() || (!item.span.is_readers() && c.eat("|")) {
             item.names.push(c.name(KEYWORDS)?);
         }
     }
