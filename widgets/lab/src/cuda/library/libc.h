@@ -1,4 +1,4 @@
-#pragma provides malloc calloc realloc free aligned_alloc memalign posix_memalign mmap munmap exit _Exit _exit abort atexit getenv system errno strerror rand srand random srandom rand_r drand48 lrand48 srand48 atoi atol atoll atof strto* qsort bsearch mem* str* bzero isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper ssize_t off_t __sync_* __lab_*
+#pragma provides new delete malloc calloc realloc free aligned_alloc memalign posix_memalign mmap munmap exit _Exit _exit abort atexit getenv system errno strerror rand srand random srandom rand_r drand48 lrand48 srand48 atoi atol atoll atof strto* qsort bsearch memcpy memmove memset memcmp memchr strlen strnlen strcpy strncpy strcat strncat strdup strcmp strncmp strcasecmp strncasecmp strchr strrchr strstr strspn strcspn bzero isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper ssize_t off_t __sync_* __lab_*
 // <stdlib.h>, <string.h> and <ctype.h>. A function with no body is a service, which the lab does itself.
 
 typedef long ssize_t;
