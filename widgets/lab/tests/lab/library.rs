@@ -21,7 +21,7 @@ macro_rules! programs {
 }
 
 // These are plain C++, and their output is what they print when GCC 12 builds them with its own library.
-programs!(algorithms containers text traits);
+programs!(algorithms containers maths text traits);
 // These run kernels, and check themselves with assertions.
 programs!(collectives narrow_floats);
 
@@ -38,6 +38,17 @@ fn kernels_may_use_the_standard_library() {
         out[2] = cuda::std::numeric_limits<half>::max();
     }";
     assert_eq!(values(&cuda(source, "1 1 out=zeros:3"), "out"), [14.0, 7.0, 65504.0]);
+}
+
+#[test]
+fn sines_and_cosines_of_half_turns_are_exact() {
+    let source = "__global__ void k(const float* x, float* sines, float* cosines) {
+        sincospif(x[threadIdx.x], sines + threadIdx.x, cosines + threadIdx.x);
+    }";
+    let report = cuda(source, "1 7 x=values:0,0.5,1,1.5,-0.5,-3,4.75 sines=zeros:7 cosines=zeros:7");
+    let root = f64::from(std::f32::consts::FRAC_1_SQRT_2);
+    assert_eq!(values(&report, "sines"), [0.0, 1.0, 0.0, -1.0, -1.0, 0.0, root]);
+    assert_eq!(values(&report, "cosines"), [1.0, 0.0, -1.0, 0.0, 0.0, -1.0, -root]);
 }
 
 #[test]

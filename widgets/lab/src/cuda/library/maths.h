@@ -19,19 +19,28 @@ float rnorm3df(float a, float b, float c) { return rsqrt((double)a * a + (double
 float rhypotf(float a, float b) { return rsqrt((double)a * a + (double)b * b); }
 
 // Each of these has a form for floats, which is computed in doubles and then rounded.
-double fdim(double a, double b) { return fmax(a - b, 0.0); }
-double sinpi(double x) { return sin(M_PI * fmod(x, 2.0)); }
-double cospi(double x) { return cos(M_PI * fmod(x, 2.0)); }
+double fdim(double a, double b) { return a <= b ? 0.0 : a - b; }
+// Whole half-turns are taken off first, so that the zeros are exact. Adding 0 turns -0 into 0.
+double sinpi(double x) {
+  const double half_turns = rint(fabs(x)), sign = 1 - 2 * fmod(half_turns, 2.0);
+  return copysign(1.0, x) * (sign * sin(M_PI * (fabs(x) - half_turns)) + 0.0);
+}
+double cospi(double x) { return sinpi(0.5 - fmod(fabs(x), 2.0)) + 0.0; }
 double normcdf(double x) { return erfc(-x * M_SQRT1_2) / 2; }
 double ldexp(double x, int n) { return x * exp2((double)(n / 2)) * exp2((double)(n - n / 2)); }
 double scalbn(double x, int n) { return ldexp(x, n); }
-int ilogb(double x) { return (__double_as_longlong(x) >> 52 & 2047) - 1023; }
-double frexp(double x, int* n) { return ldexp(x, -(*n = x ? ilogb(x) + 1 : 0)); }
+int ilogb(double x) {
+  if (x == 0 || !isfinite(x)) return isinf(x) ? INT_MAX : INT_MIN;
+  // A subnormal number is scaled up until its exponent shows.
+  const int shift = 64 * (fabs(x) < DBL_MIN);
+  return (__double_as_longlong(ldexp(x, shift)) >> 52 & 2047) - 1023 - shift;
+}
+double frexp(double x, int* n) { return ldexp(x, -(*n = x && isfinite(x) ? ilogb(x) + 1 : 0)); }
 double remainder(double a, double b) {
   const double rest = fmod(a, 2 * b);
-  return rest - rint(rest / b) * b;
+  return isinf(b) ? rest : rest - rint(rest / b) * b;
 }
-double modf(double x, double* whole) { return x - (*whole = trunc(x)); }
+double modf(double x, double* whole) { return *whole = trunc(x), copysign(isinf(x) ? 0.0 : x - trunc(x), x); }
 void sincos(double x, double* s, double* c) { *s = sin(x), *c = cos(x); }
 float fdimf(float a, float b) { return fdim(a, b); }
 float sinpif(float x) { return sinpi(x); }
@@ -42,7 +51,7 @@ float scalbnf(float x, int n) { return ldexp(x, n); }
 int ilogbf(float x) { return ilogb(x); }
 float frexpf(float x, int* n) { return frexp(x, n); }
 float remainderf(float a, float b) { return remainder(a, b); }
-float modff(float x, float* whole) { return x - (*whole = truncf(x)); }
+float modff(float x, float* whole) { return *whole = truncf(x), copysignf(isinf(x) ? 0.0f : x - truncf(x), x); }
 float modf(float x, float* whole) { return modff(x, whole); }
 void sincosf(float x, float* s, float* c) { *s = sinf(x), *c = cosf(x); }
 void sincos(float x, float* s, float* c) { sincosf(x, s, c); }
