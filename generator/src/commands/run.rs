@@ -72,25 +72,16 @@ fn run_program(arguments: &Arguments) -> Result<ExitCode, Diagnostic> {
 fn print_launches(files: &Files, launches: &[LaunchReport]) {
     let (mut groups, mut hidden) = (Vec::<(&LaunchReport, usize)>::new(), 0);
     for launch in launches {
-        let is_alike = |other: &LaunchReport| {
-            (other.span, other.grid, other.block) == (launch.span, launch.grid, launch.block)
-                && (&other.report.kernel, &other.report.lines) == (&launch.report.kernel, &launch.report.lines)
-        };
-        match groups.iter().position(|group| is_alike(group.0)) {
+        match groups.iter().position(|group| launch.repeats(group.0)) {
             Some(group) => groups[group].1 += 1,
             None if groups.len() < SHOWN_TABLES => groups.push((launch, 1)),
             None => hidden += 1,
         }
     }
-    let size = |[x, y, z]: [u32; 3]| match (y, z) {
-        (1, 1) => x.to_string(),
-        (_, 1) => format!("({x}, {y})"),
-        _ => format!("({x}, {y}, {z})"),
-    };
     for (launch, repeats) in groups {
-        let (name, line) = (printable(&launch.report.kernel), label(launch.file.as_deref(), launch.span.line));
+        let (call, line) = (printable(&launch.call()), label(launch.file.as_deref(), launch.span.line));
         let repeats = if repeats > 1 { format!(", each of {repeats} launches") } else { String::new() };
-        warn(&format!("\n{name}<<<{}, {}>>> on line {line}{repeats}", size(launch.grid), size(launch.block)));
+        warn(&format!("\n{call} on line {line}{repeats}"));
         warn(table(files, &launch.report).trim_end());
     }
     if hidden > 0 {

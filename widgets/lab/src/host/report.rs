@@ -101,3 +101,21 @@ pub struct LaunchReport {
     /// Its counters, faults and output. It has no buffers.
     pub report: Report,
 }
+
+impl LaunchReport {
+    /// The kernel and its sizes, as in `add<<<(8, 8), 256>>>`.
+    pub fn call(&self) -> String {
+        let size = |[x, y, z]: [u32; 3]| match (y, z) {
+            (1, 1) => x.to_string(),
+            (_, 1) => format!("({x}, {y})"),
+            _ => format!("({x}, {y}, {z})"),
+        };
+        format!("{}<<<{}, {}>>>", self.report.kernel, size(self.grid), size(self.block))
+    }
+
+    /// Whether `other` launched the same kernel from the same place, with the same sizes and counters.
+    pub fn repeats(&self, other: &Self) -> bool {
+        (self.span, self.grid, self.block) == (other.span, other.grid, other.block)
+            && (&self.report.kernel, &self.report.lines) == (&other.report.kernel, &other.report.lines)
+    }
+}

@@ -81,11 +81,7 @@ pub fn run_program(source: &str, listener: &Listener) -> String {
 fn launches(launches: &[LaunchReport]) -> Value {
     let mut groups = Vec::<(&LaunchReport, Value, usize)>::new();
     for (index, launch) in launches.iter().enumerate() {
-        let is_alike = |other: &LaunchReport| {
-            (other.span, other.grid, other.block) == (launch.span, launch.grid, launch.block)
-                && (&other.report.kernel, &other.report.lines) == (&launch.report.kernel, &launch.report.lines)
-        };
-        match groups.iter().position(|group| is_alike(group.0)) {
+        match groups.iter().position(|group| launch.repeats(group.0)) {
             Some(group) => groups[group].2 += 1,
             None if groups.len() < SHOWN_LAUNCHES => groups.push((launch, listed(launch, index), 1)),
             None => {}
@@ -99,14 +95,9 @@ fn launches(launches: &[LaunchReport]) -> Value {
 }
 
 fn listed(launch: &LaunchReport, index: usize) -> Value {
-    let size = |[x, y, z]: [u32; 3]| match (y, z) {
-        (1, 1) => x.to_string(),
-        (_, 1) => format!("({x}, {y})"),
-        _ => format!("({x}, {y}, {z})"),
-    };
     let mut view = view::measured(&launch.report, launch.grid, launch.block);
     view["number"] = (index + 1).into();
-    view["call"] = format!("{}<<<{}, {}>>>", launch.report.kernel, size(launch.grid), size(launch.block)).into();
+    view["call"] = launch.call().into();
     view["line"] = view::own_line(launch.span.line, launch.file.as_ref()).into();
     view["right"] = launch.report.faults.is_empty().into();
     view
