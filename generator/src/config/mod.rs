@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 pub(crate) use self::maths::Maths;
 pub(crate) use self::preprocessors::{Preprocessing, Preprocessor, Step};
-pub(crate) use self::read::{load, read_address};
+pub(crate) use self::read::{load, parse_toml, read_address};
 use crate::diagnostic::Location;
 use crate::language::Words;
 

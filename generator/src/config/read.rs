@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use toml::Spanned;
 use toml::de::DeTable;
 
 use super::section::{File, Section};
@@ -13,16 +14,21 @@ use crate::sources::Sources;
 /// Languages that are written from right to left.
 const RIGHT_TO_LEFT: [&str; 11] = ["ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"];
 
+/// The table that `text` holds, or where it stops being TOML.
+pub(crate) fn parse_toml<'t>(path: &Path, text: &'t str) -> Result<Spanned<DeTable<'t>>, Diagnostic> {
+    DeTable::parse(text).map_err(|error| {
+        let location = Location::new(path, text, error.span().map_or(0, |span| span.start));
+        Diagnostic::error(format!("this is not valid TOML: {}", error.message().trim_end())).at(location)
+    })
+}
+
 /// The settings of the book in `root`, and what is wrong with them. A book need not have a `book.toml`.
 /// Its preprocessors are read only if they `may_run`.
 pub(crate) fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Config, Vec<Diagnostic>), Diagnostic> {
     let path = root.join("book.toml");
     sources.watch(&path);
     let text = if path.symlink_metadata().is_ok() { sources.text(&path)? } else { String::new() };
-    let table = DeTable::parse(&text).map_err(|error| {
-        let location = Location::new(&path, &text, error.span().map_or(0, |span| span.start));
-        Diagnostic::error(format!("this is not valid TOML: {}", error.message().trim_end())).at(location)
-    })?;
+    let table = parse_toml(&path, &text)?;
     let file = File::new(&path, &text);
     let mut config = Config::default();
     let mut top = Section::root(&file, table.get_ref());

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use toml::de::{DeTable, DeValue};
 
 use super::{Phrase, Words, numbers, pieces};
+use crate::config::parse_toml;
 use crate::diagnostic::{Diagnostic, Location, listed};
 use crate::limits::DIAGNOSTICS;
 use crate::sources::{Sources, normalise};
@@ -167,10 +168,7 @@ impl Words {
         tag: &str,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Vec<String>, Diagnostic> {
-        let table = DeTable::parse(text).map_err(|error| {
-            let location = Location::new(path, text, error.span().map_or(0, |span| span.start));
-            Diagnostic::error(format!("this is not valid TOML: {}", error.message().trim_end())).at(location)
-        })?;
+        let table = parse_toml(path, text)?;
         let mut keys = Vec::new();
         for (key, at, value) in entries(table.get_ref()) {
             let known = ENGLISH.phrases.get(&key);
