@@ -125,7 +125,7 @@ impl Placed {
                 None => String::new(),
             };
             format!(
-                r#"<label>{question} <input class="widget-guess" inputmode="{mode}" size="6"> {unit}{within}</label><button type="button" data-action="guess">{check}</button>"#
+                r#"<label>{question} <span class="widget-amount"><input class="widget-guess" inputmode="{mode}" size="6"> {unit}{within}</span></label><button type="button" data-action="guess">{check}</button>"#
             )
         } else {
             let button = |word| format!(r#"<button type="button" data-action="guess" value="{word}">{word}</button>"#);
