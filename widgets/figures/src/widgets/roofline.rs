@@ -121,6 +121,16 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas, report: &mut Report) -> Result<(),
     report.number("share", attainable / roof.peak);
     report.word("bound", bound);
     report.number("peak", roof.peak);
+    if inputs.table.is_some() {
+        report.describe(format!(
+            "Measured kernels under the {}'s roof, which reaches its {} peak of {} TFLOP/s at a ridge of {} FLOP per byte.",
+            inputs.gpu().name,
+            precision.name(),
+            number(roof.peak),
+            number(roof.ridge())
+        ));
+        return Ok(());
+    }
     report.describe(format!(
         "At {} FLOP per byte, against a ridge of {}, {bound} limits the {} to {} TFLOP/s, {} of its {} peak.",
         number(intensity),

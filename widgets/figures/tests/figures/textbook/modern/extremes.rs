@@ -93,6 +93,12 @@ fn ordinary_loads_are_not_given_more_registers_than_a_thread_has() {
 }
 
 #[test]
+fn a_roofline_of_measurements_describes_no_dot_of_its_own() {
+    let figure = Directive::named("ladder_asked").draw("", Room::Wide).unwrap();
+    assert!(figure.description().starts_with("Measured kernels under the H100's roof"), "{}", figure.description());
+}
+
+#[test]
 fn the_zoo_names_every_format() {
     let zoo = Directive::named("quant_zoo");
     for changes in combinations(&zoo.controls(), ends) {
