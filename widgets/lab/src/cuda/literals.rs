@@ -57,14 +57,14 @@ pub fn unquote(literal: &str) -> Option<Vec<u8>> {
         }
         let mark = chars.next_if(|c| matches!(c, 'x' | 'u' | 'U'));
         let (radix, most) = match mark {
-            Some('x') => (16, 2),
+            Some('x') => (16, usize::MAX),
             Some('u') => (16, 4),
             Some(_) => (16, 8),
             None => (8, 3),
         };
         let digits = std::iter::from_fn(|| chars.next_if(|c| c.is_digit(radix))?.to_digit(radix));
-        match digits.take(most).reduce(|code, digit| code * radix + digit) {
-            Some(code) if most < 4 => bytes.push(code as u8),
+        match digits.take(most).reduce(|code, digit| code.wrapping_mul(radix) + digit) {
+            Some(code) if matches!(mark, None | Some('x')) => bytes.push(code as u8),
             Some(code) => push(&mut bytes, char::from_u32(code)?),
             None => match chars.next()? {
                 'a' => bytes.push(7),

@@ -105,6 +105,19 @@ fn an_expanded_macro_is_quoted_with_the_spaces_of_its_use() {
 }
 
 #[test]
+fn overloads_for_unrelated_bases_are_ambiguous() {
+    let overloads = "struct A {}; struct B : A {}; struct X {}; struct C : B, X {};
+        __device__ int f(A*) { return 1; } __device__ int f(X*) { return 2; }";
+    let warnings = kernel(overloads, "C c; *out = f(&c)").warnings;
+    assert!(format!("{warnings:?}").contains("more than one `f` fits"), "{warnings:?}");
+}
+
+#[test]
+fn a_hexadecimal_escape_takes_all_its_digits() {
+    assert_eq!(result("", r"*out = '\x041'"), 65.0);
+}
+
+#[test]
 fn kernels_of_one_name_are_told_apart_by_their_namespaces() {
     let source = "namespace a { __global__ void fill(int* out) { *out = 1; } }
         namespace b::c { __global__ void fill(int* out) { *out = 2; } }";

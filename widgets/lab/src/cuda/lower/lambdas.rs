@@ -41,7 +41,7 @@ impl<'t> Compiler<'t> {
     }
 
     /// Whether a class is a lambda's.
-    pub(super) fn is_closure(&self, record: RecordId) -> bool {
+    pub fn is_closure(&self, record: RecordId) -> bool {
         self.known.records[record as usize].closure.is_some()
     }
 

@@ -23,11 +23,13 @@ pub enum Rank {
     Lenient,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Fit {
     pub rank: Rank,
     /// How far a conversion goes, as from a class to its base's base: less is better.
     distance: usize,
+    /// The bases that it goes through. Two distances can be compared only along one line of bases.
+    bases: Vec<RecordId>,
     /// Breaks a tie between two references, or two pointers: less is better.
     tie_breaker: Option<u8>,
 }
@@ -40,16 +42,18 @@ impl From<Rank> for Fit {
 
 impl Fit {
     fn at(rank: Rank, distance: usize) -> Self {
-        Self { rank, distance, tie_breaker: None }
+        Self { rank, distance, bases: Vec::new(), tie_breaker: None }
     }
 
     fn with(self, tie_breaker: u8) -> Self {
         Self { tie_breaker: Some(tie_breaker), ..self }
     }
 
-    pub fn compare(self, other: Self) -> Ordering {
-        (self.rank, self.distance)
-            .cmp(&(other.rank, other.distance))
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let is_one_line = self.bases.starts_with(&other.bases) || other.bases.starts_with(&self.bases);
+        self.rank
+            .cmp(&other.rank)
+            .then(if is_one_line { self.distance.cmp(&other.distance) } else { Ordering::Equal })
             .then(self.tie_breaker.zip(other.tie_breaker).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
     }
 }
@@ -115,7 +119,12 @@ impl<'t> Compiler<'t> {
     }
 
     fn base_fit(&mut self, derived: RecordId, base: RecordId) -> Result<Option<Fit>> {
-        Ok(self.path_to_base(derived, base)?.map(|path| Fit::at(Rank::Conversion, path.len())))
+        Ok(self.path_to_base(derived, base)?.map(|bases| Fit {
+            rank: Rank::Conversion,
+            distance: bases.len(),
+            bases,
+            tie_breaker: None,
+        }))
     }
 
     /// How well one type stands in for another behind a pointer or a reference.

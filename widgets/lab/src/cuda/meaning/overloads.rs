@@ -92,8 +92,7 @@ impl<'t> Compiler<'t> {
     ) -> Result<Option<Candidate>> {
         let instance = self.instance(id);
         let (prototype, parameters) = (&instance.source.prototype, instance.parameters.clone());
-        let is_free_of_object =
-            instance.receiver.is_none_or(|record| self.known.records[record as usize].closure.is_some());
+        let is_free_of_object = instance.receiver.is_none_or(|record| self.is_closure(record));
         if parameters.iter().skip(arguments.len()).any(|parameter| parameter.1.default.is_none())
             || (arguments.len() > parameters.len() && !prototype.is_variadic)
         {
@@ -115,7 +114,7 @@ impl<'t> Compiler<'t> {
 
     /// Which of two candidates C++ prefers, if either.
     fn preference(&self, a: &Candidate, b: &Candidate) -> Option<Ordering> {
-        let has = |order| a.fits.iter().zip(&b.fits).any(|(a, b)| a.compare(*b) == order);
+        let has = |order| a.fits.iter().zip(&b.fits).any(|(a, b)| a.compare(b) == order);
         let is_lenient = |candidate: &Candidate| candidate.worst() == Rank::Lenient;
         match (has(Ordering::Less), has(Ordering::Greater)) {
             _ if is_lenient(a) != is_lenient(b) => Some(is_lenient(a).cmp(&is_lenient(b))),
