@@ -72,7 +72,7 @@ impl Host<'_> {
         let variable = self.frames.last().and_then(|frame| {
             let body = &self.program.functions[frame.function];
             self.budget.host_steps += body.variables.len() as u64 / 4;
-            let instruction = Some(&body.code[frame.at]).filter(|instruction| instruction.span.line > 0)?;
+            let instruction = Some(&body.code[frame.at]).filter(|instruction| instruction.span.is_readers())?;
             let output = Location::Register(instruction.writes().find(|&output| output != 0)?);
             let is_set_here = |range: &std::ops::Range<u32>| range.contains(&(frame.at as u32 + 1));
             body.variables.iter().find(|it| it.location == output && it.ty == Scalar::U64 && is_set_here(&it.range))

@@ -183,7 +183,7 @@ impl<'a> Host<'a> {
 
     /// The place to blame: the innermost one that the reader wrote.
     pub(super) fn span(&self) -> Span {
-        self.activations().map(|(_, instruction)| instruction.span).find(|span| span.line > 0).unwrap_or_default()
+        self.activations().map(|(_, instruction)| instruction.span).find(|span| span.is_readers()).unwrap_or_default()
     }
 
     /// The library function that the reader's code called, if one is running.
@@ -193,7 +193,7 @@ impl<'a> Host<'a> {
             if let Op::Service(number) = instruction.op {
                 callee = Service::numbered(number).map(Service::name);
             }
-            if instruction.span.line > 0 {
+            if instruction.span.is_readers() {
                 break;
             }
             callee = Some(&body.name);

@@ -132,7 +132,7 @@ impl Host<'_> {
 
     fn diagnostic_at(&self, span: Span, message: impl Into<String>) -> Diagnostic {
         let file = self.program.header(span).map(String::from);
-        Diagnostic { span: Some(span).filter(|span| span.line > 0), file, ..Diagnostic::general(message) }
+        Diagnostic { span: Some(span).filter(|span| span.is_readers()), file, ..Diagnostic::general(message) }
     }
 
     /// Warns once for each place.

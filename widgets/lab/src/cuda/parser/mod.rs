@@ -173,7 +173,7 @@ impl<'t> Parser<'t> {
         }
         // What is missing at the end of a line is reported there, and not on the next.
         let (last, next) = (self.last_span(), self.span());
-        if last.line > 0 && last.file == next.file && last.line < next.line {
+        if last.is_readers() && last.file == next.file && last.line < next.line {
             return Err(Diagnostic::at(last, format!("expected `{text}` after this")));
         }
         Err(self.expected(&format!("`{text}`")))

@@ -13,7 +13,7 @@ impl Host<'_> {
             return Ok(());
         }
         let variable = self.device.allocation(out).filter(|it| it.array.is_some() && it.length == 8);
-        let name = variable.filter(|it| it.span.line > 0).map(|it| it.name.clone());
+        let name = variable.filter(|it| it.span.is_readers()).map(|it| it.name.clone());
         let pointer = self.allocate(allocator, bytes, name.unwrap_or_default())?;
         if pointer == 0 {
             return Err(Failure::Error(CudaError::MemoryAllocation));
