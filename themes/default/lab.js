@@ -25,16 +25,17 @@
   const followLink = () => location.hash.includes("?code=") && start();
   addEventListener("hashchange", followLink);
   followLink();
-  /** Shows the starter that the editor will open, so that the lab has its height from the first. @param {HTMLElement} bench */
-function showChosenStarter(bench) {
-  const starters = select(".lab-editor > pre", bench);
-  const first = starters.find(({ dataset }) => dataset.example === storage.get(`example/${bench.dataset.lab}`)) ?? starters[0];
-  const language = select(".lab-bar label", bench).find((label) => label.textContent === storage.get("language"))?.querySelector("input")?.value;
-  (starters.find(({ dataset }) => dataset.example === first.dataset.example && dataset.language === language) ?? first).classList.add("chosen");
-}
 
-for (const bench of benches) {
-  showChosenStarter(bench);
+  /** Shows the starter that the editor will open, so that the lab has its height from the first. @param {HTMLElement} bench */
+  function showChosenStarter(bench) {
+    const starters = select(".lab-editor > pre", bench);
+    const first = starters.find(({ dataset }) => dataset.example === storage.get(`example/${bench.dataset.lab}`)) ?? starters[0];
+    const language = select(".lab-bar label", bench).find((label) => label.textContent === storage.get("language"))?.querySelector("input")?.value;
+    (starters.find(({ dataset }) => dataset.example === first.dataset.example && dataset.language === language) ?? first).classList.add("chosen");
+  }
+
+  for (const bench of benches) {
+    showChosenStarter(bench);
     watcher.observe(bench);
     // A press that comes before the editor is made again once it is here.
     bench.addEventListener("click", ({ target }) => {

@@ -35,7 +35,10 @@ export class Bench {
       setFields: (fields) => this.desk.turnTo(this.desk.starter, { source: this.editor.text, fields }),
       edited: (erased) => this.#edited(erased),
       choose: (line) => this.#inspect(line),
-      wantBreakpoints: () => (this.open("debugger"), hasPanel("debugger")),
+      wantBreakpoints: () => {
+        this.open("debugger");
+        return hasPanel("debugger");
+      },
     });
     this.notice = new Notice(() => part(root, "[data-action=reset]").focus({ preventScroll: true }));
     this.workspace = new Workspace(this);

@@ -65,11 +65,13 @@ export class Files {
   /** The headers of the open code. */
   root = make("div", { class: "lab-headers", hidden: "" });
   #picker = make("input", { type: "file", multiple: "", hidden: "", accept: [...LANGUAGES.keys(), ...HEADER_EXTENSIONS].map((end) => `.${end}`).join() });
+  /** The headers on show, so that typing does not draw them again. */
   #listed = "";
 
   /** @param {Bench} bench */
   constructor(bench) {
-    const { root } = (this.bench = bench);
+    const { root } = bench;
+    this.bench = bench;
     root.append(this.#picker);
     this.#picker.addEventListener("change", () => this.open([...(this.#picker.files ?? [])]).then(() => (this.#picker.value = "")));
     /** @param {DragEvent} event */
@@ -118,7 +120,9 @@ export class Files {
     const { desk, workspace, editor } = this.bench;
     const names = Object.keys(desk.headers);
     const opened = Object.keys(desk.openedHeaders);
-    if (this.#listed === (this.#listed = JSON.stringify([names, opened]))) return;
+    const listed = JSON.stringify([names, opened]);
+    if (listed === this.#listed) return;
+    this.#listed = listed;
     const chips = names.map((name) => {
       const remove = warpbook.button("×", () => {
         const { source, fields } = workspace.work;

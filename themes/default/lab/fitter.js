@@ -18,7 +18,7 @@ export class Fitter {
     this.bench = bench;
   }
 
-  /** The fields that would fit (those of `Fitted`), or an error, or null if it was stopped. A kernel that the code lacks is forgotten.
+  /** The `kernel`, `grid`, `block` and `arguments` that would fit, or an error, or null if it was stopped. A kernel that the code lacks is forgotten.
    * @param {Work["fields"]} fields @returns {Promise<(Work["fields"] & {error?: any}) | null>} */
   async #ask(fields) {
     const { editor, runner, dialect } = this.bench;

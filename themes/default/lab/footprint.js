@@ -84,7 +84,12 @@ export class Footprint {
       this.#choose((readNumber(this.program.value)[0] || 0) + by);
     });
     let width = 0;
-    new ResizeObserver(() => width !== (width = this.stage.clientWidth) && requestAnimationFrame(() => this.#drawPicture())).observe(this.stage);
+    // Drawing changes the stage's height, so only a new width may cause it.
+    new ResizeObserver(() => {
+      if (width === this.stage.clientWidth) return;
+      width = this.stage.clientWidth;
+      requestAnimationFrame(() => this.#drawPicture());
+    }).observe(this.stage);
   }
 
   /** Opens on the first program that runs the line. @param {Job} job @param {number} line @param {number} programs */

@@ -22,6 +22,12 @@ const stateOf = (run) => (run.error || !run.right ? "wrong" : run.passed === fal
 /** @param {Run} run */
 const isOnlyTooLarge = ({ faults }) => faults.length > 0 && faults.every((fault) => fault.kind === "limit");
 
+/** What stands beside the goal of a right answer. @param {Run} run */
+function complaintAbout(run) {
+  if (run.right || isOnlyTooLarge(run)) return "";
+  return run.faults.length ? phrase("verdict.it_faults") : phrase("verdict.it_is_wrong");
+}
+
 /** The verdict on all the launches, and its tone. @param {Run[]} runs @returns {[words: string, state: string]} */
 function verdictOn(runs) {
   const wrong = runs.filter((run) => !run.right);
@@ -161,7 +167,7 @@ export class Results {
 
   /** A goal counts for nothing while the answer is wrong. @param {Run} [run] */
   showGoals(run) {
-    const answer = run && { state: run.right ? "met" : "wrong", words: run.right ? "" : isOnlyTooLarge(run) ? "" : run.faults.length ? phrase("verdict.it_faults") : phrase("verdict.it_is_wrong") };
+    const answer = run && { state: run.right ? "met" : "wrong", words: complaintAbout(run) };
     const goals = (run?.goals ?? []).map((goal) => {
       if (!goal) return { state: "idle", words: phrase("verdict.not_judged") };
       const words = goal.found && phrase("verdict.score", { found: goal.found, wanted: goal.wanted });

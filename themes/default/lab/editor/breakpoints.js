@@ -37,7 +37,10 @@ export const breakpointsOf = (state) => state.field(breakpoints, false)?.map((st
 /** @param {(line: number) => void} press */
 export function breakpointGutter(press) {
   /** @param {EditorState} state @param {number} offset */
-  const pressAt = (state, offset) => (press(state.doc.lineAt(offset).number), true);
+  const pressAt = (state, offset) => {
+    press(state.doc.lineAt(offset).number);
+    return true;
+  };
   return [
     breakpoints,
     lineNumbers({ domEventHandlers: { click: ({ state }, line) => pressAt(state, line.from) } }),

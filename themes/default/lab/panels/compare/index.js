@@ -19,6 +19,9 @@ function snapshotOf({ runs: { program, trials }, isFresh, workspace, desk }) {
   return { launches, isProgram: program !== undefined, work: workspace.work, name: desk.name(), headers: desk.headers };
 }
 
+/** A launch's fields and its size, as a text to compare. @param {Snapshot["launches"][0]} launch */
+const launchText = ({ job, run }) => JSON.stringify([job[4], run.blocks, run.warps]);
+
 definePanel("compare", (lab) => {
   const { button } = warpbook;
   const runner = lab.newRunner();
@@ -59,7 +62,7 @@ definePanel("compare", (lab) => {
     table.replaceChildren();
     if (!before) return words.replaceChildren(phrase("compare.no_launch"));
     if (before.run === after.run) return words.replaceChildren(phrase("compare.pinned"));
-    const isOtherLaunch = `${[before.job[4], before.run.blocks, before.run.warps]}` !== `${[after.job[4], after.run.blocks, after.run.warps]}`;
+    const isOtherLaunch = launchText(before) !== launchText(after);
     const cautions = [!(before.run.right && after.run.right) && phrase("compare.not_right"), isOtherLaunch && phrase("compare.other_launch")];
     words.replaceChildren([lab.runs.results.launches[index]?.dataset.words, ...cautions].filter(Boolean).join(" · "));
     const show = () => table.replaceChildren(comparison(before, after, [estimates.get(before.run), estimates.get(after.run)], (line) => lab.editor.goTo(line)));

@@ -277,7 +277,11 @@ export class DebuggerPanel {
       const { place, lane, role } = cause;
       const isHere = `${place}` === `${view.place}` && lane === this.lane;
       const side = make("button", { type: "button", "data-key": `side ${index}`, "aria-pressed": `${isHere}` }, make("b", {}, ROLES[role]), " ", this.wording.side(cause, view));
-      side.addEventListener("click", () => this.enqueue(() => ((this.lane = lane), this.go(place, "stay"))));
+      const visit = () => {
+        this.lane = lane;
+        return this.go(place, "stay");
+      };
+      side.addEventListener("click", () => this.enqueue(visit));
       return side;
     });
     const more = [...(words ? [make("p", {}, ...prose(words))] : []), make("div", { class: "debug-sides" }, ...sides)];

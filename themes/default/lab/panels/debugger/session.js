@@ -72,7 +72,8 @@ export class Session {
   /** Drops the launch if it is no longer the lab's. @param {import("../../panel.js").Change} what */
   follow(what) {
     const [job, launch] = this.shown;
-    const isOtherCode = JSON.stringify(job) !== JSON.stringify(this.job) || launch > 0 !== this.launch > 0;
+    const [isProgram, wasProgram] = [launch > 0, this.launch > 0];
+    const isOtherCode = JSON.stringify(job) !== JSON.stringify(this.job) || isProgram !== wasProgram;
     if (isOtherCode || what === "code" || what === "opened" || (what === "launch" && launch !== this.launch)) this.choose(undefined, 0);
     if (what === "opened") this.block = 0;
   }
