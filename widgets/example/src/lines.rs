@@ -51,17 +51,21 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     let rows = length / per_row;
     let lines = Grid::new(canvas.band(rows as f64 * row_height), rows, per_row / per_line, 5.0);
     canvas.cells(&lines, Tone::Faint, 0..length / per_line);
-    canvas.secret = true;
-    for &line in &fetched {
-        canvas.cell(lines.nth(line), Tone::WarningSoft, "").group(line);
-    }
-    for (read, &element) in elements.iter().enumerate() {
-        let line = element / per_line;
-        let place = Grid::new(lines.nth(line), 1, per_line, 1.0).nth(element % per_line);
-        let outcome = if read > 0 && elements[read - 1] / per_line == line { "a hit" } else { "a miss" };
-        canvas.cell(place, Tone::Primary, "").key("read", read).group(line).tip(&format!("a[{element}]: {outcome}"));
-    }
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        for &line in &fetched {
+            canvas.cell(lines.nth(line), Tone::WarningSoft, "").group(line);
+        }
+        for (read, &element) in elements.iter().enumerate() {
+            let line = element / per_line;
+            let place = Grid::new(lines.nth(line), 1, per_line, 1.0).nth(element % per_line);
+            let outcome = if read > 0 && elements[read - 1] / per_line == line { "a hit" } else { "a miss" };
+            canvas
+                .cell(place, Tone::Primary, "")
+                .key("read", read)
+                .group(line)
+                .tip(&format!("a[{element}]: {outcome}"));
+        }
+    });
     canvas.veil(lines.frame, "How many lines will the loop touch?");
     canvas.add_legend(&[
         (Tone::Primary, "read"),

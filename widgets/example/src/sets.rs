@@ -106,7 +106,7 @@ fn draw_cache(canvas: &mut Canvas, cache: &Cache, last: Option<(Outcome, usize)>
         let mut place = slots(&dropped, cache.set_of(line)).nth(ways - 1);
         place.y += 4.0;
         canvas.cell(place, Tone::Faint, &line.to_string()).key("line", line).group(line).secret();
-        if place.x > canvas.width / 2.0 {
+        if place.x > canvas.width() / 2.0 {
             canvas.note(place.x - 6.0, place.mid_y(), "evicted").end().secret();
         } else {
             canvas.note(place.right() + 6.0, place.mid_y(), "evicted").secret();

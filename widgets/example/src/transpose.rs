@@ -95,16 +95,16 @@ fn draw_matrix(
         tones[row * SIDE + column] = outcome.tone();
     }
     // What is predicted is the written matrix, so the one that is read may show.
-    canvas.secret = name == "b";
-    for tone in [Tone::Faint].into_iter().chain(Outcome::legend().map(|entry| entry.0)) {
-        let batch = canvas.batch(tone);
-        for index in (0..SIDE * SIDE).filter(|&index| tones[index] == tone) {
-            batch.and(element((index / SIDE, index % SIDE)));
+    canvas.secretly_if(name == "b", |canvas| {
+        for tone in [Tone::Faint].into_iter().chain(Outcome::legend().map(|entry| entry.0)) {
+            let batch = canvas.batch(tone);
+            for index in (0..SIDE * SIDE).filter(|&index| tones[index] == tone) {
+                batch.and(element((index / SIDE, index % SIDE)));
+            }
         }
-    }
-    if let Some(&last) = places.last().filter(|_| places.len() < SIDE * SIDE) {
-        canvas.outline(element(last), Tone::Ink).key(name, 0);
-    }
-    canvas.secret = false;
+        if let Some(&last) = places.last().filter(|_| places.len() < SIDE * SIDE) {
+            canvas.outline(element(last), Tone::Ink).key(name, 0);
+        }
+    });
     frame
 }

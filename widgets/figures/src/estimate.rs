@@ -23,9 +23,9 @@ pub fn bounds_svg(timing: &Timing, room: Room) -> String {
     let bounds = timing.notable_bounds().map(|(limit, time)| (limit.label(), time, tone(limit)));
     let (mut y, mut said) = (9.0, String::new());
     for (name, time, tone) in [whole].into_iter().chain(bounds) {
-        let track = Rect::new(NAME_WIDTH, y - 7.0, canvas.width - NAME_WIDTH - TIME_WIDTH, 14.0);
+        let track = Rect::new(NAME_WIDTH, y - 7.0, canvas.width() - NAME_WIDTH - TIME_WIDTH, 14.0);
         canvas.meter(track, time / timing.microseconds, tone);
-        for (x, text) in [(NAME_WIDTH - 8.0, name), (canvas.width - 1.0, &duration(time))] {
+        for (x, text) in [(NAME_WIDTH - 8.0, name), (canvas.width() - 1.0, &duration(time))] {
             let text = canvas.text(x, y, text).end();
             if tone != Tone::Primary {
                 text.tone(tone).bold();

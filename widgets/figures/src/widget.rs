@@ -60,7 +60,7 @@ mod tests {
 
     impl Module for Wired {
         fn draw(&self, request: &str) -> Result<String, String> {
-            Ok(wire::Answer::new(&self.0.draw(&wire::Request::from_json(request)?.borrow())).to_json())
+            Ok(wire::Answer::new(&self.0.draw(&wire::Request::from_json(request)?.to_host())).to_json())
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Makes the crate a module that holds these widgets: `export!(CACHE)`, or `export!(CACHE, PAGES)`.
 ///
-/// Use it once, in a crate whose `crate-type` is `cdylib`. It adds the functions that [`wire`](crate::wire) lists
+/// Use it once, in a crate whose `crate-type` is `cdylib`. It adds the functions that warpbook calls
 /// when the target is WebAssembly, and nothing otherwise, so the crate's tests run natively.
 #[macro_export]
 macro_rules! export {
@@ -104,7 +104,9 @@ pub fn last_panic() -> *const u8 {
 fn answer(widgets: &[&Widget], request: &str) -> String {
     let outcome = Request::from_json(request).map_err(|why| Refusal::of("", why)).and_then(|request| {
         let widget = widgets.iter().find(|widget| widget.name == request.widget);
-        widget.ok_or_else(|| Refusal::of("", format!("it has no widget `{}`", request.widget)))?.draw(&request.borrow())
+        widget
+            .ok_or_else(|| Refusal::of("", format!("it has no widget `{}`", request.widget)))?
+            .draw(&request.to_host())
     });
     Answer::new(&outcome).to_json()
 }

@@ -54,7 +54,7 @@
 //! | Write numbers as readers see them | [`text`] |
 //! | Test it | [`testing`] |
 //! | Make a module of it | [`export!`] |
-//! | Run widgets, as warpbook does | [`host`] and [`wire`] |
+//! | Run widgets, as warpbook does | [`host`] |
 
 mod declare;
 mod draw;
@@ -65,6 +65,7 @@ mod table;
 pub mod testing;
 pub mod typed;
 mod widget;
+#[doc(hidden)]
 pub mod wire;
 
 pub use declare::{Choices, Expression, Input, Number, Output, Parameter, Settable, Sliding, Step, Text, Whole};
@@ -85,13 +86,16 @@ pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST
 /// What the macros expand to. It is no part of the interface, and may change.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::declare::Codec;
+    pub use crate::declare::{Codec, DefaultOf, NoDefault};
     pub use crate::export::{assert_exportable, declare, draw, last_panic, reserve};
     pub use crate::host::given::Given;
     pub use crate::widget::{Findings, widget};
 }
 
+/// Whether this is one of warpbook's own bundles, where every byte is downloaded.
+const IS_OWN_BUNDLE: bool = cfg!(all(target_arch = "wasm32", feature = "omit-prose"));
+
 /// A label or help text, which warpbook's own bundles leave out: the build has written it into the page.
 const fn prose(text: &str) -> &str {
-    if cfg!(all(target_arch = "wasm32", feature = "omit-prose")) { "" } else { text }
+    if IS_OWN_BUNDLE { "" } else { text }
 }

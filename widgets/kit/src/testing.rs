@@ -32,22 +32,38 @@ pub fn draw(widget: &Widget, settings: &[(&str, &str)]) -> Result<Figure, Refusa
 /// - panics, refuses its defaults, or refuses a parameter that it does not declare;
 /// - declares or draws anything that a host would not take from a module, such as a number that is not finite;
 /// - has [flaws](Figure::flaws), or no description;
+/// - has a step that never moves;
 /// - gives other readouts in one room than in the other;
 /// - or changes its height when a slider, a step or a field changes.
+///
+/// A later release may look for more.
 #[track_caller]
 pub fn sweep(widget: &Widget) {
     let mut problems: Vec<_> =
         Declaration::from_json(&Declaration::new(&[widget]).to_json()).err().into_iter().collect();
-    for settings in samples(widget.params) {
-        if let Err(problem) = catch_unwind(|| examine(widget, &settings)).unwrap_or_else(|panic| Err(describe(&*panic)))
+    let samples = samples(widget.params);
+    for settings in &samples {
+        if let Err(problem) = catch_unwind(|| examine(widget, settings)).unwrap_or_else(|panic| Err(describe(&*panic)))
         {
             let command =
                 settings.iter().map(|(name, value)| format!(" '{name}={value}'")).collect::<Vec<_>>().concat();
             problems.push(format!("{problem}\n    warpbook eval {}{command}", widget.name));
         }
     }
+    if problems.is_empty() && has_idle_step(widget, &samples) {
+        problems.push("its step never moves; read it with `inputs.step.up_to(last)`, or remove it".into());
+    }
     let listed = problems[..problems.len().min(LISTED)].join("\n");
     assert!(problems.is_empty(), "`{}` has problems at {} settings:\n{listed}", widget.name, problems.len());
+}
+
+/// Whether the widget has a step, which ends at 0 at all these settings. One that takes a table may play only with one.
+fn has_idle_step(widget: &Widget, samples: &[Settings]) -> bool {
+    let plays = |settings: &Settings| {
+        let figure = widget.draw(&Request::new(settings).leniently());
+        figure.is_ok_and(|figure| figure.limits().iter().any(|(name, last)| name == "step" && *last > 0))
+    };
+    widget.data.is_none() && widget.params.iter().any(|param| param.name == "step") && !samples.iter().any(plays)
 }
 
 /// A panic as a problem, with its message.

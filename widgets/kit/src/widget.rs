@@ -105,6 +105,7 @@ impl Widget {
             Painter::Linked(draw) => draw(&given, &mut canvas),
             Painter::Remote(remote) => remote.draw(self, request, &given, &mut canvas),
         }?;
+        given.stop_unread_step();
         if !request.lenient {
             given.check_limits()?;
         }

@@ -38,7 +38,7 @@ impl<'a> BankMap<'a> {
             ),
             None => (Tone::Faint, "takes no part".into()),
         });
-        let heads = Grid { frame: across(frame.y + 78.0, 18.0), ..row };
+        let heads = row.with_frame(across(frame.y + 78.0, 18.0));
         let banks = (access.width as usize / WORD_BYTES as usize).max(1);
         for (lane, at) in access.lanes() {
             let (cell, head) = (row.nth(lane), heads.span(0, bank(at / WORD_BYTES), 1, banks));
@@ -57,18 +57,16 @@ impl<'a> BankMap<'a> {
         for bank in (0..BANKS).step_by(canvas.pick(1, 4)) {
             canvas.note(heads.nth(bank).mid_x(), heads.frame.mid_y() + 1.0, &bank.to_string()).middle();
         }
-        if canvas.wide {
+        if canvas.is_wide() {
             canvas.note(frame.x, row.frame.mid_y(), "lane");
             canvas.note(frame.x, heads.frame.mid_y() + 1.0, "bank");
         }
         let piles = across(frame.y + 100.0, frame.h - 100.0);
         let columns = canvas.batch(Tone::Faint);
         for bank in 0..BANKS {
-            columns.and(Grid { frame: piles, ..row }.nth(bank));
+            columns.and(row.with_frame(piles).nth(bank));
         }
-        let was_secret = std::mem::replace(&mut canvas.secret, true);
-        self.piles(canvas, Grid { frame: piles, ..row }, banks);
-        canvas.secret = was_secret;
+        canvas.secretly(|canvas| self.piles(canvas, row.with_frame(piles), banks));
     }
 
     fn piles(&self, canvas: &mut Canvas, mut grid: Grid, banks: usize) {
@@ -112,7 +110,7 @@ impl<'a> BankMap<'a> {
                 count(lanes.into(), "lane"),
                 turn + 1
             );
-            let label = if lanes > 1 || !canvas.wide { String::new() } else { lane.to_string() };
+            let label = if lanes > 1 || !canvas.is_wide() { String::new() } else { lane.to_string() };
             canvas.cell(cell, tone, &label).groups(sharers).tip(&tip).key("word", lane);
             if lanes > 1 {
                 broadcast_mark(canvas, cell.mid_x(), cell.mid_y(), cell.w.min(cell.h) * 0.3, tone.ink())
@@ -138,7 +136,7 @@ fn broadcast_mark(canvas: &mut Canvas, x: f64, y: f64, radius: f64, tone: Tone) 
 /// The bank map for any access, as SVG.
 pub fn bank_map_svg(access: &WarpAccess, room: Room) -> String {
     let mut canvas = Canvas::new(room);
-    let frame = Rect::new(0.0, 16.0, canvas.width, 270.0);
+    let frame = Rect::new(0.0, 16.0, canvas.width(), 270.0);
     BankMap::new(access).draw(&mut canvas, frame);
     legend(&mut canvas, frame.bottom() + 18.0);
     canvas.height = frame.bottom() + canvas.pick(28.0, 46.0);

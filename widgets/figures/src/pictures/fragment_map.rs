@@ -40,7 +40,7 @@ fn fragment_map(product: &Product, thread: u32, room: Room) -> Canvas {
     } else {
         map(Matrix::D, [1.0, 22.0, 718.0], [1.0, 22.0, 338.0], sums.min(if room == Room::Wide { 32 } else { 16 }))
     };
-    if canvas.wide && !product.is_warpgroup() {
+    if canvas.is_wide() && !product.is_warpgroup() {
         let middle = 22.0 + height / 2.0;
         canvas.text(341.5, middle, "×").middle().large();
         canvas.arrow(529.0, middle, 552.0, middle, Tone::Ink);

@@ -41,7 +41,7 @@ impl<'a> Strip<'a> {
         let turn = |address: u64| units.iter().position(|&unit| unit == address / self.unit);
         let here = |address: u64| turn(address).is_some_and(|turn| turn < self.arrived);
         let row =
-            lanes::row(canvas, Rect::new(1.0, top, canvas.width - 2.0, 24.0), &|lane| match access.address(lane) {
+            lanes::row(canvas, Rect::new(1.0, top, canvas.width() - 2.0, 24.0), &|lane| match access.address(lane) {
                 Some(at) => (
                     if here(at) { Tone::Primary } else { Tone::PrimarySoft },
                     format!("{} at byte {}", count(access.width.into(), "byte"), number(at as f64)),
@@ -49,33 +49,39 @@ impl<'a> Strip<'a> {
                 None => (Tone::Faint, "takes no part".into()),
             });
 
-        canvas.veil(Rect::new(1.0, top + 104.0, canvas.width - 2.0, 36.0), "Which sectors will the lanes touch?");
-        let was_secret = std::mem::replace(&mut canvas.secret, true);
-        let slots = self.lay_out(canvas, Rect::new(1.0, top + 104.0, canvas.width - 2.0, 36.0), &units);
-        for Slot { sector, rect } in &slots {
-            let start = sector * SECTOR_BYTES;
-            let users = lanes::mask_of(access, &|_, at| at / self.unit == start / self.unit);
-            if users == 0 {
-                canvas.rect(*rect, Tone::Faint);
-                continue;
+        canvas.veil(Rect::new(1.0, top + 104.0, canvas.width() - 2.0, 36.0), "Which sectors will the lanes touch?");
+        canvas.secretly(|canvas| {
+            let slots = self.lay_out(canvas, Rect::new(1.0, top + 104.0, canvas.width() - 2.0, 36.0), &units);
+            for Slot { sector, rect } in &slots {
+                let start = sector * SECTOR_BYTES;
+                let users = lanes::mask_of(access, &|_, at| at / self.unit == start / self.unit);
+                if users == 0 {
+                    canvas.rect(*rect, Tone::Faint);
+                    continue;
+                }
+                let tip =
+                    format!("Sector {}: {} of 32 bytes used", number(*sector as f64), self.used(start, SECTOR_BYTES));
+                canvas.rect(*rect, if here(start) { Tone::Hatched } else { Tone::Idle }).groups(users).tip(&tip);
             }
-            let tip = format!("Sector {}: {} of 32 bytes used", number(*sector as f64), self.used(start, SECTOR_BYTES));
-            canvas.rect(*rect, if here(start) { Tone::Hatched } else { Tone::Idle }).groups(users).tip(&tip);
-        }
-        for (lane, at) in access.lanes() {
-            let Some(Slot { rect, .. }) = slots.iter().find(|slot| slot.sector == at / SECTOR_BYTES) else { continue };
-            let byte = rect.w / SECTOR_BYTES as f64;
-            let width = (byte * f64::from(access.width)).max(1.2);
-            let bytes =
-                Rect { x: (rect.x + byte * (at % SECTOR_BYTES) as f64).min(rect.right() - width), w: width, ..*rect };
-            let (cell, tone) = (row.nth(lane), if here(at) { Tone::Primary } else { Tone::Idle });
-            canvas.wire(cell.mid_x(), cell.bottom(), bytes.mid_x(), bytes.y, tone).group(lane).key("wire", lane);
-            // Roomy elements are told apart by a hairline; tight ones overlap, which hides the seams.
-            let bytes = if width >= 9.0 { Rect { x: bytes.x + 0.6, w: width - 1.2, ..bytes } } else { bytes };
-            let tone = if here(at) { Tone::Primary } else { Tone::PrimarySoft };
-            canvas.rect(bytes.inset(-0.35), tone).group(lane).key("bytes", lane);
-        }
-        canvas.secret = was_secret;
+            for (lane, at) in access.lanes() {
+                let Some(Slot { rect, .. }) = slots.iter().find(|slot| slot.sector == at / SECTOR_BYTES) else {
+                    continue;
+                };
+                let byte = rect.w / SECTOR_BYTES as f64;
+                let width = (byte * f64::from(access.width)).max(1.2);
+                let bytes = Rect {
+                    x: (rect.x + byte * (at % SECTOR_BYTES) as f64).min(rect.right() - width),
+                    w: width,
+                    ..*rect
+                };
+                let (cell, tone) = (row.nth(lane), if here(at) { Tone::Primary } else { Tone::Idle });
+                canvas.wire(cell.mid_x(), cell.bottom(), bytes.mid_x(), bytes.y, tone).group(lane).key("wire", lane);
+                // Roomy elements are told apart by a hairline; tight ones overlap, which hides the seams.
+                let bytes = if width >= 9.0 { Rect { x: bytes.x + 0.6, w: width - 1.2, ..bytes } } else { bytes };
+                let tone = if here(at) { Tone::Primary } else { Tone::PrimarySoft };
+                canvas.rect(bytes.inset(-0.35), tone).group(lane).key("bytes", lane);
+            }
+        });
     }
 
     /// Draws what crosses the bus: the fetches side by side in 32 places, each teal for the share

@@ -149,17 +149,18 @@ fn draw_roofline(canvas: &mut Canvas, roof: &Roof, flops: f64, bytes: Bytes) {
     let frame = canvas.chart_frame(canvas.pick(280.0, 250.0));
     let chart = roof::draw_up_to(canvas, frame, roof, flops / bytes.least, roof::TOP);
     let methods = [("plain", bytes.plain), ("flash, no cache", bytes.flash), ("flash, each byte once", bytes.least)];
-    canvas.secret = true;
-    // Dots can coincide, so each is named at its own height on the line beneath it.
-    for (row, (name, bytes)) in methods.into_iter().enumerate() {
-        let intensity = flops / bytes;
-        roof::place(canvas, &chart, roof, intensity, row);
-        let (x, y) = (chart.x.at(intensity), frame.bottom() - 50.0 + 18.0 * row as f64);
-        canvas.dot(x, y, 2.0, Tone::Ink);
-        if x > frame.mid_x() {
-            canvas.text(x - 6.0, y, name).end().halo();
-        } else {
-            canvas.text(x + 6.0, y, name).halo();
+    canvas.secretly(|canvas| {
+        // Dots can coincide, so each is named at its own height on the line beneath it.
+        for (row, (name, bytes)) in methods.into_iter().enumerate() {
+            let intensity = flops / bytes;
+            roof::place(canvas, &chart, roof, intensity, row);
+            let (x, y) = (chart.x.at(intensity), frame.bottom() - 50.0 + 18.0 * row as f64);
+            canvas.dot(x, y, 2.0, Tone::Ink);
+            if x > frame.mid_x() {
+                canvas.text(x - 6.0, y, name).end().halo();
+            } else {
+                canvas.text(x + 6.0, y, name).halo();
+            }
         }
-    }
+    });
 }

@@ -68,7 +68,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     if access.group_lanes() < LANES {
         canvas.aside(&format!("{} lanes at a time", access.group_lanes())).secret();
     }
-    let frame = Rect::new(0.0, canvas.pick(22.0, 36.0), canvas.width, canvas.pick(310.0, 280.0));
+    let frame = Rect::new(0.0, canvas.pick(22.0, 36.0), canvas.width(), canvas.pick(310.0, 280.0));
     map.draw(canvas, frame);
     bank_map::legend(canvas, frame.bottom() + 20.0);
     canvas.height = frame.bottom() + canvas.pick(28.0, 46.0);

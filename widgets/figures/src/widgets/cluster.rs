@@ -133,7 +133,7 @@ fn copies(canvas: &mut Canvas, cluster: &Cluster, loads: &[Load], arrived: usize
     let scale = (blocks.nth(0).w - 3.0 * gap) / (a_bytes + b_bytes);
     let widths = [a_bytes * scale, b_bytes * scale];
     let all_a = cluster.down as f64 * (widths[0] + gap);
-    let first = (canvas.width - all_a - cluster.across as f64 * (widths[1] + gap) + gap) / 2.0;
+    let first = (canvas.width() - all_a - cluster.across as f64 * (widths[1] + gap) + gap) / 2.0;
     let in_l2 = |load: &Load| first + [0.0, all_a][load.matrix] + load.piece as f64 * (widths[load.matrix] + gap);
     let in_block = |load: &Load, rank: usize| blocks.nth(rank).x + gap + [0.0, widths[0] + gap][load.matrix];
 
@@ -162,29 +162,29 @@ fn copies(canvas: &mut Canvas, cluster: &Cluster, loads: &[Load], arrived: usize
         if at >= arrived {
             continue;
         }
-        canvas.secret = true;
-        let tone = if load.repeated { Tone::Warning } else { Tone::Primary };
-        let size = number(f64::from(load.bytes) / 1024.0) + " KB";
-        if wired {
-            canvas.wire(source.mid_x(), source.bottom(), copy.mid_x(), copy.y, tone).group(group);
-        }
-        let tip = format!(
-            "Block {} reads {size} of {name}, for {}",
-            load.rank,
-            count(load.receivers.count_ones().into(), "block")
-        );
-        canvas.cell(copy, tone, &size).group(group).tip(&tip);
-        for rank in (0..cluster.blocks()).filter(|rank| load.receivers >> rank & 1 == 1) {
-            let target = slice(in_block(load, rank), blocks.frame.y + 5.0);
+        canvas.secretly(|canvas| {
+            let tone = if load.repeated { Tone::Warning } else { Tone::Primary };
+            let size = number(f64::from(load.bytes) / 1024.0) + " KB";
             if wired {
-                canvas.wire(copy.mid_x(), copy.bottom(), target.mid_x(), target.y, tone).group(group);
+                canvas.wire(source.mid_x(), source.bottom(), copy.mid_x(), copy.y, tone).group(group);
             }
-            canvas.cell(target, hue, &name).group(group);
-        }
-        canvas.secret = false;
+            let tip = format!(
+                "Block {} reads {size} of {name}, for {}",
+                load.rank,
+                count(load.receivers.count_ones().into(), "block")
+            );
+            canvas.cell(copy, tone, &size).group(group).tip(&tip);
+            for rank in (0..cluster.blocks()).filter(|rank| load.receivers >> rank & 1 == 1) {
+                let target = slice(in_block(load, rank), blocks.frame.y + 5.0);
+                if wired {
+                    canvas.wire(copy.mid_x(), copy.bottom(), target.mid_x(), target.y, tone).group(group);
+                }
+                canvas.cell(target, hue, &name).group(group);
+            }
+        });
     }
     if let Some(last) = followed {
-        canvas.note(canvas.width - 1.0, 8.0, &format!("Wires for block {} only", last.rank)).end().secret();
+        canvas.note(canvas.width() - 1.0, 8.0, &format!("Wires for block {} only", last.rank)).end().secret();
     }
     canvas.veil(reads, "What must each block read?");
     // The titles come last, to lie over the wires.
@@ -207,14 +207,14 @@ fn placement(canvas: &mut Canvas, gpcs: &[u32], size: usize) {
         let (sms, row) = (sms as usize, grid.cell(gpc, 0));
         canvas.note(names.x, row.mid_y(), &count(sms as f64, "SM"));
         canvas.cells(&grid, Tone::Idle, gpc * longest..gpc * longest + sms);
-        canvas.secret = true;
-        for first in (0..sms / size).map(|cluster| cluster * size) {
-            // A bar joins the SMs of a cluster.
-            let span = grid.span(gpc, first, 1, size);
-            canvas.rect(Rect { y: span.mid_y() - 3.0, h: 6.0, ..span }, Tone::Primary);
-            canvas.cells(&grid, Tone::Primary, gpc * longest + first..gpc * longest + first + size);
-        }
-        canvas.secret = false;
+        canvas.secretly(|canvas| {
+            for first in (0..sms / size).map(|cluster| cluster * size) {
+                // A bar joins the SMs of a cluster.
+                let span = grid.span(gpc, first, 1, size);
+                canvas.rect(Rect { y: span.mid_y() - 3.0, h: 6.0, ..span }, Tone::Primary);
+                canvas.cells(&grid, Tone::Primary, gpc * longest + first..gpc * longest + first + size);
+            }
+        });
     }
     canvas.end_with_legend(
         frame.bottom() + 19.0,

@@ -63,7 +63,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     let steps = collective.steps();
     let step = inputs.step.up_to(steps as u32 - 1) as usize;
 
-    let frame = Rect::new(2.0, BEFORE_TOP, canvas.width - 4.0, ARRAY_HEIGHT);
+    let frame = Rect::new(2.0, BEFORE_TOP, canvas.width() - 4.0, ARRAY_HEIGHT);
     let columns = Grid::new(frame, 1, gpus, canvas.pick(14.0, 5.0));
     let scene = Scene { collective, step, sends: collective.sends(step), columns };
     scene.draw_arrays(canvas, Moment::Before);

@@ -132,17 +132,18 @@ fn column(canvas: &mut Canvas, plan: &Plan, frame: Rect, warp: usize, outcomes: 
     canvas.note(frame.x, head.mid_y(), "test");
     canvas.rect(head, Tone::PrimarySoft);
 
-    canvas.secret = true;
-    let (issued, mut bottom) = paths(canvas, plan, frame.x, Rect { y: head.bottom() + 3.0, ..head }, outcomes);
-    let cost = plan.flow.cost(outcomes);
-    if issued == cost.issued {
-        let foot = Rect { y: bottom + 2.0, ..head };
-        bottom = foot.bottom();
-        canvas.rect(foot, Tone::PrimarySoft);
-        canvas.note(frame.x, foot.mid_y(), "join");
-        canvas.text(head.x, bottom + 11.0, &format!("{issued} issued, {} active", percent(cost.utilisation())));
-    }
-    canvas.secret = false;
+    let bottom = canvas.secretly(|canvas| {
+        let (issued, mut bottom) = paths(canvas, plan, frame.x, Rect { y: head.bottom() + 3.0, ..head }, outcomes);
+        let cost = plan.flow.cost(outcomes);
+        if issued == cost.issued {
+            let foot = Rect { y: bottom + 2.0, ..head };
+            bottom = foot.bottom();
+            canvas.rect(foot, Tone::PrimarySoft);
+            canvas.note(frame.x, foot.mid_y(), "join");
+            canvas.text(head.x, bottom + 11.0, &format!("{issued} issued, {} active", percent(cost.utilisation())));
+        }
+        bottom
+    });
 
     // Lines of the ground's colour cut the rows into lanes, in far fewer shapes than cells would take.
     let (lanes, cuts) = (Grid::new(head, 1, LANES, 0.0), canvas.batch(Tone::Panel));

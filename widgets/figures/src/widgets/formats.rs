@@ -54,9 +54,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     let (storage, gpu) = (inputs.format.get(), inputs.gpu.get());
     let name = storage.name.to_ascii_uppercase();
     canvas.heading(&format!("One 32-byte sector of {name}"));
-    canvas.secret = true;
-    draw_sector(canvas, storage);
-    canvas.secret = false;
+    canvas.secretly(|canvas| draw_sector(canvas, storage));
     draw_peaks(inputs, canvas, storage);
 
     let peak = storage.peak(gpu);
@@ -83,7 +81,7 @@ fn draw_sector(canvas: &mut Canvas, storage: Storage) {
     let legend_y = canvas.band(45.0).y + 16.0;
     let bracket_y = scales_row.y - 4.0;
 
-    let bit_width = (canvas.width - 1.0) / f64::from(SECTOR_BITS);
+    let bit_width = (canvas.width() - 1.0) / f64::from(SECTOR_BITS);
     let span = |row: Rect, first: u32, bits: u32| Rect {
         x: row.x + bit_width * f64::from(first),
         w: bit_width * f64::from(bits.min(SECTOR_BITS - first)) - SEAM,
@@ -121,7 +119,7 @@ fn draw_peaks(inputs: &Inputs, canvas: &mut Canvas, storage: Storage) {
     canvas.heading(&format!("{title}, TFLOP/s"));
     canvas.gap(1.0);
     let fastest = GPUS.iter().filter_map(|gpu| gpu.peak(Precision::Fp4)).fold(1.0, f64::max);
-    let room = canvas.width - BARS_LEFT - NUMBER_WIDTH;
+    let room = canvas.width() - BARS_LEFT - NUMBER_WIDTH;
     let bar = |row: Rect, peak: f64| Rect { x: BARS_LEFT, w: (room * peak / fastest).max(1.0), ..row };
     for gpu in &GPUS {
         let (row, thin_row) = canvas.band(18.0).split_top(13.0, 1.0);

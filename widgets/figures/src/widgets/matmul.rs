@@ -269,9 +269,7 @@ fn draw_block(canvas: &mut Canvas, frame: Rect, kernel: &Matmul, done: u32) {
             count(kernel.threads() as f64, "thread"),
             number((kernel.step_flops() / 2) as f64)
         );
-        canvas.secret = true;
-        canvas.paragraph(text, frame.y + 58.0, width, Tone::Ink, &story);
-        canvas.secret = false;
+        canvas.secretly(|canvas| canvas.paragraph(text, frame.y + 58.0, width, Tone::Ink, &story));
     }
 
     let cells = thread as usize + 1;
@@ -315,19 +313,19 @@ fn draw_roofline(canvas: &mut Canvas, frame: Rect, roof: &Roof, kernel: &Matmul,
     let (from, to) =
         (roof::spot(&chart, roof, Matmul::naive(kernel.n).intensity()), roof::spot(&chart, roof, kernel.intensity()));
     canvas.dot(from.0, from.1, 4.0, Tone::Muted);
-    canvas.secret = true;
-    if attainable > 0.0 {
-        let (y, starved) = (chart.y.at(attainable), bound == Bound::Shared);
-        if starved {
-            canvas.line(to.0, to.1, to.0, y, Tone::Muted);
-            canvas.dot(to.0, to.1, 4.0, Tone::Muted).hollow();
-            canvas.line(to.0, y, area.right(), y, Tone::Warning).dashed();
-            canvas.dot(to.0, y, 5.5, Tone::Warning).key("kernel", 0);
-            canvas.text(area.right(), y + 13.0, "shared memory's limit").end().tone(Tone::Warning).halo();
-        } else {
-            roof::place(canvas, &chart, roof, kernel.intensity(), 0);
+    canvas.secretly(|canvas| {
+        if attainable > 0.0 {
+            let (y, starved) = (chart.y.at(attainable), bound == Bound::Shared);
+            if starved {
+                canvas.line(to.0, to.1, to.0, y, Tone::Muted);
+                canvas.dot(to.0, to.1, 4.0, Tone::Muted).hollow();
+                canvas.line(to.0, y, area.right(), y, Tone::Warning).dashed();
+                canvas.dot(to.0, y, 5.5, Tone::Warning).key("kernel", 0);
+                canvas.text(area.right(), y + 13.0, "shared memory's limit").end().tone(Tone::Warning).halo();
+            } else {
+                roof::place(canvas, &chart, roof, kernel.intensity(), 0);
+            }
         }
-    }
-    canvas.secret = false;
+    });
     canvas.label_near(from.0, from.1, "naive", area).map(|label| label.tone(Tone::Muted));
 }

@@ -111,7 +111,7 @@ fn table(canvas: &mut Canvas, inputs: &Inputs, start: Barrier, steps: &[(Operati
             Rect::new(edges[column], row.mid_y() - height / 2.0, edges[column + 1] - edges[column] - 8.0, height)
         };
         let (actor, operation) = step.checked_sub(1).map_or(("", "set up".into()), |at| words(steps[at].0));
-        if canvas.wide {
+        if canvas.is_wide() {
             canvas.note(edges[0], row.mid_y(), actor);
         }
         let tone = if step <= now { Tone::Ink } else { Tone::Muted };

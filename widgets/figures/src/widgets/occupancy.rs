@@ -77,8 +77,11 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
 
     let (all, below) = (inputs.stairs.is(Stairs::All), canvas.height);
     for slider in (0..3).filter(|&slider| all || inputs.stairs.is(SLIDERS[slider].0)) {
-        let (x, y, width) =
-            if all && canvas.wide { (242.0 * slider as f64, below, 236.0) } else { (0.0, canvas.height, canvas.width) };
+        let (x, y, width) = if all && canvas.is_wide() {
+            (242.0 * slider as f64, below, 236.0)
+        } else {
+            (0.0, canvas.height, canvas.width())
+        };
         let frame = Rect::new(x + 44.0, y + 34.0, width - 52.0, canvas.pick(124.0, 72.0));
         staircase(canvas, frame, gpu, asked, slider, sliders[slider]);
         canvas.height = frame.bottom() + 40.0;
@@ -102,14 +105,20 @@ pub(crate) fn draw_sm(canvas: &mut Canvas, gpu: &Gpu, asked: [u32; 3]) -> (Occup
     slots(canvas, gpu, &fit);
     let (left, top) = canvas.pick((252.0, 0.0), (1.0, 114.0));
     for (row, resource) in Resource::ALL.into_iter().enumerate() {
-        let track = Rect::new(left, top + 18.0 + METER_PITCH * row as f64, canvas.width - 1.0 - left, 14.0);
+        let track = Rect::new(left, top + 18.0 + METER_PITCH * row as f64, canvas.width() - 1.0 - left, 14.0);
         meter(canvas, track, &fit, resource, asked[1]);
     }
     let legend = [(Tone::Primary, "in use"), (Tone::Warning, "ran out"), (Tone::Hatched, "rounding, reserve")];
     let y = canvas.legend(top + 4.0 * METER_PITCH + 10.0, &legend) + 4.0;
-    canvas.secret = true;
-    canvas.paragraph(1.0, y, canvas.width - 2.0, if fit.blocks == 0 { Tone::Warning } else { Tone::Ink }, &verdict);
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        canvas.paragraph(
+            1.0,
+            y,
+            canvas.width() - 2.0,
+            if fit.blocks == 0 { Tone::Warning } else { Tone::Ink },
+            &verdict,
+        )
+    });
     canvas.height = y + canvas.pick(10.0, 42.0);
     (fit, verdict)
 }
@@ -151,14 +160,14 @@ fn slots(canvas: &mut Canvas, gpu: &Gpu, fit: &Occupancy) {
     for slot in 0..gpu.max_warps {
         empty.and(grid.nth(slot as usize).inset(0.5));
     }
-    canvas.secret = true;
-    for warp in 0..fit.warps {
-        let block = warp / fit.block_warps;
-        let tone = if block.is_multiple_of(2) { Tone::Primary } else { Tone::PrimarySoft };
+    canvas.secretly(|canvas| {
+        for warp in 0..fit.warps {
+            let block = warp / fit.block_warps;
+            let tone = if block.is_multiple_of(2) { Tone::Primary } else { Tone::PrimarySoft };
 
-        canvas.cell(grid.nth(warp as usize), tone, &block.to_string());
-    }
-    canvas.secret = false;
+            canvas.cell(grid.nth(warp as usize), tone, &block.to_string());
+        }
+    });
 }
 
 /// One resource: a segment for each resident block, and the outline of the next.
@@ -173,31 +182,31 @@ fn meter(canvas: &mut Canvas, track: Rect, fit: &Occupancy, resource: Resource, 
     canvas.text(track.x, y, name).bold();
     canvas.cell(track, Tone::Faint, "");
 
-    canvas.secret = true;
-    let each = format!("{} of {}", number(taken), number(capacity));
-    canvas.note(track.x + 86.0, y, &(each + canvas.pick(" for each block", " each")));
-    let room = demand.allows.map_or("no limit".into(), |blocks| format!("room for {blocks}"));
-    canvas.text(track.right(), y, &room).end().tone(if ran_out { Tone::Warning } else { Tone::Muted });
-    let used = if ran_out { Tone::Warning } else { Tone::Primary };
-    for (tone, offset, length) in [(used, 0.0, asked), (Tone::Hatched, asked, taken - asked)] {
-        let segments = canvas.batch(tone);
-        for block in (0..fit.blocks).filter(|_| length > 0.0) {
-            let segment = span(f64::from(block) * taken + offset, length);
-            segments.and(Rect { w: segment.w - (segment.w / 4.0).min(1.0), ..segment });
+    canvas.secretly(|canvas| {
+        let each = format!("{} of {}", number(taken), number(capacity));
+        canvas.note(track.x + 86.0, y, &(each + canvas.pick(" for each block", " each")));
+        let room = demand.allows.map_or("no limit".into(), |blocks| format!("room for {blocks}"));
+        canvas.text(track.right(), y, &room).end().tone(if ran_out { Tone::Warning } else { Tone::Muted });
+        let used = if ran_out { Tone::Warning } else { Tone::Primary };
+        for (tone, offset, length) in [(used, 0.0, asked), (Tone::Hatched, asked, taken - asked)] {
+            let segments = canvas.batch(tone);
+            for block in (0..fit.blocks).filter(|_| length > 0.0) {
+                let segment = span(f64::from(block) * taken + offset, length);
+                segments.and(Rect { w: segment.w - (segment.w / 4.0).min(1.0), ..segment });
+            }
         }
-    }
-    // What is left in each partition after its last whole warp is of no use to anyone.
-    let usable = taken / f64::from(fit.block_warps) * f64::from(register_warps(registers));
-    if resource == Resource::Registers && usable < capacity {
-        canvas
-            .rect(span(usable, capacity), Tone::Hatched)
-            .tip("Scraps in the four partitions, each too small for a warp");
-    }
-    let next = span(f64::from(fit.blocks) * taken, taken);
-    if ran_out && next.w > 0.0 {
-        canvas.rect(next, Tone::Warning).hollow().dashed();
-    }
-    canvas.secret = false;
+        // What is left in each partition after its last whole warp is of no use to anyone.
+        let usable = taken / f64::from(fit.block_warps) * f64::from(register_warps(registers));
+        if resource == Resource::Registers && usable < capacity {
+            canvas
+                .rect(span(usable, capacity), Tone::Hatched)
+                .tip("Scraps in the four partitions, each too small for a warp");
+        }
+        let next = span(f64::from(fit.blocks) * taken, taken);
+        if ran_out && next.w > 0.0 {
+            canvas.rect(next, Tone::Warning).hollow().dashed();
+        }
+    });
 }
 
 /// Occupancy against one slider, with the other two held where they are.
@@ -221,11 +230,11 @@ fn staircase(canvas: &mut Canvas, frame: Rect, gpu: &Gpu, asked: [u32; 3], slide
         }
     }
     steps.extend([(frame.right(), steps[steps.len() - 1].1), (frame.right(), frame.bottom())]);
-    canvas.secret = true;
-    canvas.polygon(&steps, Tone::PrimarySoft).faded();
-    canvas.polyline(&steps[2.min(steps.len() - 3)..steps.len() - 1], Tone::Primary).bold();
-    chart.mark(canvas, (f64::from(asked[slider]) / unit, 100.0 * fit(gpu, asked).fraction), 4.5, Tone::Ink);
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        canvas.polygon(&steps, Tone::PrimarySoft).faded();
+        canvas.polyline(&steps[2.min(steps.len() - 3)..steps.len() - 1], Tone::Primary).bold();
+        chart.mark(canvas, (f64::from(asked[slider]) / unit, 100.0 * fit(gpu, asked).fraction), 4.5, Tone::Ink);
+    });
     canvas.veil(frame, "How many fit?");
     let values = Scale::linear(0.0, most.into()).over(frame.x, frame.right());
     canvas.rect(frame, Tone::Clear).drags(input, Axis::X, &values);

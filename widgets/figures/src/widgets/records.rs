@@ -132,10 +132,10 @@ fn draw_loads(canvas: &mut Canvas, reading: &Reading, step: usize, begun: bool) 
     if let Some(load) = reading.shared.get(step).or(reading.shared.last()) {
         canvas.text(1.0, y + 8.0, "Then, from shared memory").bold();
         canvas
-            .note(canvas.width - 1.0, y + 8.0, &(count(load.wavefronts().into(), "wavefront") + " a load"))
+            .note(canvas.width() - 1.0, y + 8.0, &(count(load.wavefronts().into(), "wavefront") + " a load"))
             .end()
             .secret();
-        let frame = Rect::new(0.0, y + 8.0 + below_title, canvas.width, 164.0);
+        let frame = Rect::new(0.0, y + 8.0 + below_title, canvas.width(), 164.0);
         BankMap::new(load).draw(canvas, frame);
         y = frame.bottom() + 12.0;
     }
@@ -144,7 +144,7 @@ fn draw_loads(canvas: &mut Canvas, reading: &Reading, step: usize, begun: bool) 
 
 /// The start of the data, field by field: a few records, or the head of each array.
 fn draw_memory(canvas: &mut Canvas, record: &Record, names: &[&str], tone: &dyn Fn(usize) -> Tone, arrays: bool) {
-    let (frame, shown) = (Rect::new(1.0, 22.0, canvas.width - 2.0, 26.0), canvas.pick(2 * MAX_BYTES, MAX_BYTES));
+    let (frame, shown) = (Rect::new(1.0, 22.0, canvas.width() - 2.0, 26.0), canvas.pick(2 * MAX_BYTES, MAX_BYTES));
     let copies = (shown / record.bytes).min(canvas.pick(8, 4));
     // Separate arrays have no padding, and stand a byte's width apart.
     let byte = frame.w
@@ -190,7 +190,7 @@ fn draw_memory(canvas: &mut Canvas, record: &Record, names: &[&str], tone: &dyn 
 fn draw_fetched(canvas: &mut Canvas, reading: &Reading, top: f64) -> f64 {
     let rows = canvas.pick(2, 4);
     let grid = Grid::new(
-        Rect::new(1.0, top + 13.0, canvas.width - 2.0, 21.0 * rows as f64),
+        Rect::new(1.0, top + 13.0, canvas.width() - 2.0, 21.0 * rows as f64),
         rows,
         MAX_BYTES as usize / rows,
         3.0,
@@ -198,24 +198,24 @@ fn draw_fetched(canvas: &mut Canvas, reading: &Reading, top: f64) -> f64 {
     let footprint = reading.footprint();
     canvas.text(1.0, top, "Fetched for all the loads").bold();
     canvas.cells(&grid, Tone::Faint, 0..MAX_BYTES as usize);
-    canvas.secret = true;
-    for tone in [Tone::Hatched, Tone::Primary] {
-        let batch = canvas.batch(tone);
-        for (place, &sector) in footprint.iter().enumerate() {
-            let cell = grid.nth(place);
-            let used = cell.w * f64::from(reading.used_in(sector)) / SECTOR_BYTES as f64;
-            if tone == Tone::Primary {
-                batch.and(Rect { w: used, ..cell }.inset(-0.35));
-            } else if used < cell.w {
-                batch.and(cell);
+    canvas.secretly(|canvas| {
+        for tone in [Tone::Hatched, Tone::Primary] {
+            let batch = canvas.batch(tone);
+            for (place, &sector) in footprint.iter().enumerate() {
+                let cell = grid.nth(place);
+                let used = cell.w * f64::from(reading.used_in(sector)) / SECTOR_BYTES as f64;
+                if tone == Tone::Primary {
+                    batch.and(Rect { w: used, ..cell }.inset(-0.35));
+                } else if used < cell.w {
+                    batch.and(cell);
+                }
             }
         }
-    }
-    let repeated = reading.sectors() as usize > footprint.len();
-    let repeats = if repeated { format!(", asked for {} times", reading.sectors()) } else { String::new() };
-    let total = count(footprint.len() as f64, "sector") + &repeats;
-    canvas.text(canvas.width - 1.0, top, &total).end().tone(if repeated { Tone::Warning } else { Tone::Muted });
-    canvas.secret = false;
+        let repeated = reading.sectors() as usize > footprint.len();
+        let repeats = if repeated { format!(", asked for {} times", reading.sectors()) } else { String::new() };
+        let total = count(footprint.len() as f64, "sector") + &repeats;
+        canvas.text(canvas.width() - 1.0, top, &total).end().tone(if repeated { Tone::Warning } else { Tone::Muted });
+    });
     canvas.legend(
         grid.frame.bottom() + 18.0,
         &[

@@ -133,22 +133,25 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
         let (x, y) = roof::spot(&chart, &roof, intensity);
         let before =
             work(name).and_then(|(_, before)| Some((roof::spot(&chart, &roof, work(before)?.0.intensity()), before)));
-        canvas.secret = true;
-        roof::place(canvas, &chart, &roof, intensity, 0);
-        if let Some(((from_x, from_y), before)) = before.filter(|((from_x, _), _)| x - from_x > 14.0) {
-            canvas.dot(from_x, from_y, 4.0, Tone::Muted);
-            let tip = (x - 2.0, from_y.max(y + 12.0));
-            canvas.arrow(from_x + 7.0, from_y, tip.0, tip.1, Tone::Ink);
-            canvas.keep_clear((from_x, from_y), tip);
-            canvas.label_near(from_x, from_y + 4.0, OPERATIONS.label(before), frame).map(|text| text.tone(Tone::Muted));
-        }
-        if let Some((work, _)) = work(name) {
-            let sum = format!("{} ÷ {}", prefixed(work.flops, "FLOP"), prefixed(work.bytes, "B"));
-            canvas.note(frame.x + 8.0, frame.y + 12.0, &sum).halo();
-            canvas.label_near(x, y, OPERATIONS.label(name), frame).map(|text| text.bold().key("name", 0));
-        } else {
-            canvas.rect(frame, Tone::Clear).drags(inputs.intensity, Axis::X, &chart.x);
-        }
+        canvas.secretly(|canvas| {
+            roof::place(canvas, &chart, &roof, intensity, 0);
+            if let Some(((from_x, from_y), before)) = before.filter(|((from_x, _), _)| x - from_x > 14.0) {
+                canvas.dot(from_x, from_y, 4.0, Tone::Muted);
+                let tip = (x - 2.0, from_y.max(y + 12.0));
+                canvas.arrow(from_x + 7.0, from_y, tip.0, tip.1, Tone::Ink);
+                canvas.keep_clear((from_x, from_y), tip);
+                canvas
+                    .label_near(from_x, from_y + 4.0, OPERATIONS.label(before), frame)
+                    .map(|text| text.tone(Tone::Muted));
+            }
+            if let Some((work, _)) = work(name) {
+                let sum = format!("{} ÷ {}", prefixed(work.flops, "FLOP"), prefixed(work.bytes, "B"));
+                canvas.note(frame.x + 8.0, frame.y + 12.0, &sum).halo();
+                canvas.label_near(x, y, OPERATIONS.label(name), frame).map(|text| text.bold().key("name", 0));
+            } else {
+                canvas.rect(frame, Tone::Clear).drags(inputs.intensity, Axis::X, &chart.x);
+            }
+        });
     }
 
     let description = if inputs.table().is_some() {
@@ -206,7 +209,7 @@ fn draw_levels(canvas: &mut Canvas, chart: &Chart, levels: Input<Text>, precisio
             return Err(levels.refuse(message));
         };
         if of == precision && !chart.y.holds(rate) {
-            canvas.lose(label);
+            canvas.no_room_for(label);
         } else if of == precision {
             let (frame, y) = (chart.frame, chart.y.at(rate));
             canvas.line(frame.x, y, frame.right(), y, Tone::Ink).dashed();

@@ -79,8 +79,8 @@ parameters! {
     }
 }
 
+// A readout that a view does not compute is 0 there.
 readouts! {
-    #[derive(Default)]
     struct Report {
         error: f64 = Output::number("Error").share(),
         zeroed: f64 = Output::number("Values lost to zero").share().quiet(),

@@ -49,7 +49,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     let [cpu, gpu] = [Method::SaveAndRestore, Method::Select].map(|method| Turns { method, threads, registers, burst });
     let now = inputs.step.up_to(CYCLES - 1);
 
-    let [first, second] = if canvas.wide {
+    let [first, second] = if canvas.is_wide() {
         canvas.band(PANEL).columns([1.0; 2], 30.0)
     } else {
         canvas.band(2.0 * PANEL + 4.0).rows([1.0; 2], 4.0)
@@ -57,7 +57,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     processor(canvas, first, &cpu, now);
     processor(canvas, second, &gpu, now);
 
-    let clock = Scale::linear(0.0, CYCLES.into()).over(34.0, canvas.width - 2.0);
+    let clock = Scale::linear(0.0, CYCLES.into()).over(34.0, canvas.width() - 2.0);
     canvas.gap(6.0);
     let top = canvas.band(72.0).y;
     timeline(canvas, &clock, top, &cpu, now);

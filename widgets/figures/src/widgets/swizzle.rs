@@ -139,7 +139,7 @@ fn panels(canvas: &mut Canvas, tile: &Tile, read: Read, followed: Option<(u64, u
     let crowded = columns > 10;
     let left = if crowded { Rect { x: 17.0, w: left.w - 16.0, ..left } } else { left };
     let logical = Grid::new(left, rows.max(8) as usize, columns.max(ACROSS) as usize, 2.0);
-    if canvas.wide {
+    if canvas.is_wide() {
         canvas.note(1.0, 27.0, "row, chunk");
     }
     for row in (0..rows as usize).filter(|_| crowded) {
@@ -172,10 +172,9 @@ fn panels(canvas: &mut Canvas, tile: &Tile, read: Read, followed: Option<(u64, u
                 Some(_) => Tone::Primary,
                 None => Tone::Hue(column as usize),
             };
-            canvas.secret = in_memory;
             let shape = canvas.cell(cell, tone, &label).group(at as usize);
             if in_memory {
-                shape.key("chunk", (row * DRAWN + column) as usize);
+                shape.key("chunk", (row * DRAWN + column) as usize).secret();
             }
             if let Some(inputs) = inputs {
                 if followed.is_some() || matches!(read, Read::Row(_)) {
@@ -186,11 +185,12 @@ fn panels(canvas: &mut Canvas, tile: &Tile, read: Read, followed: Option<(u64, u
                 }
             }
             if followed == Some((row, column)) {
-                canvas.outline(cell, Tone::Ink).key("followed", in_memory.into());
+                canvas.secretly_if(in_memory, |canvas| {
+                    canvas.outline(cell, Tone::Ink).key("followed", in_memory.into());
+                });
             }
         }
     }
-    canvas.secret = false;
     canvas.veil(right, "Which banks hold the teal chunks?");
     right.bottom()
 }

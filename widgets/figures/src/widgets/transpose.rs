@@ -119,10 +119,10 @@ impl View<'_> {
         let direct = self.kernel.method == Method::Naive;
         let side = canvas.pick(if direct { 230.0 } else { 192.0 }, 156.0);
         let input = Rect::new(2.0, 22.0, side, side);
-        let output = Rect { x: canvas.width - side - 2.0, ..input };
+        let output = Rect { x: canvas.width() - side - 2.0, ..input };
         let tile_width = 6.0 * f64::from(self.kernel.pitch());
         let tile = Rect::new(
-            (canvas.width - tile_width) / 2.0,
+            (canvas.width() - tile_width) / 2.0,
             canvas.pick(input.y, input.bottom() + 34.0),
             tile_width,
             192.0,
@@ -134,13 +134,13 @@ impl View<'_> {
         if direct {
             canvas.arrow(input.right() + 5.0, y, output.x - 5.0, y, Tone::Muted).bold();
             canvas.note(tile.mid_x(), y - 13.0, canvas.pick("through one register per lane", "")).middle();
-        } else if canvas.wide {
+        } else if canvas.is_wide() {
             canvas.arrow(input.right() + 12.0, y, tile.x - 12.0, y, Tone::Muted).bold();
             canvas.arrow(tile.right() + 12.0, y, output.x - 12.0, y, Tone::Muted).bold();
         } else {
             canvas.arrow(24.0, input.bottom() + 10.0, tile.x - 10.0, tile.y + 40.0, Tone::Muted).bold();
             canvas
-                .arrow(tile.right() + 10.0, tile.y + 40.0, canvas.width - 24.0, input.bottom() + 10.0, Tone::Muted)
+                .arrow(tile.right() + 10.0, tile.y + 40.0, canvas.width() - 24.0, input.bottom() + 10.0, Tone::Muted)
                 .bold();
         }
         let top = if direct { input.bottom() + 20.0 } else { self.tile(canvas, tile) };
@@ -148,7 +148,7 @@ impl View<'_> {
         self.elements(canvas, &written, Stage::Write);
         let (rows, columns) = if direct { canvas.pick((1, 3), (1, 2)) } else { canvas.pick((1, 4), (2, 2)) };
         let panels =
-            Grid::new(Rect::new(1.0, top, canvas.width - 2.0, 124.0 * rows as f64 - 20.0), rows, columns, 20.0);
+            Grid::new(Rect::new(1.0, top, canvas.width() - 2.0, 124.0 * rows as f64 - 20.0), rows, columns, 20.0);
         for (at, stage) in Stage::ALL.into_iter().enumerate().filter(|(_, stage)| !(direct && stage.is_shared())) {
             self.cost(canvas, panels.nth(at.min(rows * columns - 1)), stage);
         }
@@ -160,9 +160,9 @@ impl View<'_> {
         let cost = self.kernel.cost(self.warp, stage);
         let tone = if cost.actual > cost.ideal + u32::from(!stage.is_shared()) { Tone::Warning } else { Tone::Primary };
         if stage as usize <= self.step {
-            canvas.secret = stage as usize > Stage::Fill as usize;
-            self.mark(canvas, grid, stage, stage, tone);
-            canvas.secret = false;
+            canvas.secretly_if(stage as usize > Stage::Fill as usize, |canvas| {
+                self.mark(canvas, grid, stage, stage, tone)
+            });
         }
         // What a later instruction will move from here waits here unseen, so that it is seen to travel.
         let onward = match stage {
@@ -271,16 +271,21 @@ impl View<'_> {
         if stage as usize > self.step {
             return;
         }
-        canvas.secret = stage as usize > Stage::Fill as usize;
-        if stage.is_shared() {
-            draw_piles(canvas, &access, stage, Grid { rows: (cost.actual as usize).max(8), ..grid });
-        } else {
-            draw_sectors(canvas, &access, grid);
-        }
-        let total = count(cost.actual.into(), if stage.is_shared() { "wavefront" } else { "sector" });
-        let tone = if cost.actual > cost.ideal { Tone::Warning } else { Tone::Primary };
-        canvas.text(frame.x, area.bottom() + 12.0, &total).tone(tone).bold();
-        canvas.secret = false;
+        canvas.secretly_if(stage as usize > Stage::Fill as usize, |canvas| {
+            if stage.is_shared() {
+                draw_piles(
+                    canvas,
+                    &access,
+                    stage,
+                    Grid::new(grid.frame, (cost.actual as usize).max(8), grid.columns, grid.gap),
+                );
+            } else {
+                draw_sectors(canvas, &access, grid);
+            }
+            let total = count(cost.actual.into(), if stage.is_shared() { "wavefront" } else { "sector" });
+            let tone = if cost.actual > cost.ideal { Tone::Warning } else { Tone::Primary };
+            canvas.text(frame.x, area.bottom() + 12.0, &total).tone(tone).bold();
+        });
         canvas.note(frame.right(), area.bottom() + 12.0, if stage.is_shared() { "by bank" } else { "" }).end();
     }
 }

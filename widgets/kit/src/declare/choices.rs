@@ -29,6 +29,9 @@ use super::constant::{equal, occurrences, split};
 /// # use warpbook_kit::{Choices, choices};
 /// const SIDES: Choices<bool> = choices![true => "left", true => "right"];
 /// ```
+///
+/// The compiler cannot compare values that are written in two ways, such as `8` and `2 * 4`. If two of those are equal,
+/// every drawing panics and says so.
 #[macro_export]
 macro_rules! choices {
     ($($number:literal $(: $label:literal)?),+ $(,)?) => {
@@ -91,6 +94,19 @@ impl<T> Choices<T> {
 }
 
 impl<T: PartialEq> Choices<T> {
+    /// Panics if two values are equal. Our own bundles leave this out, as their widgets have passed it natively.
+    pub(super) fn assert_distinct(&self) {
+        if crate::IS_OWN_BUNDLE {
+            return;
+        }
+        for (at, value) in self.values.iter().enumerate() {
+            if let Some(earlier) = self.values[..at].iter().position(|earlier| earlier == value) {
+                let [one, other] = [earlier, at].map(|index| entry(self.list, Some(index)).0);
+                panic!("the choices `{one}` and `{other}` have the same value");
+            }
+        }
+    }
+
     /// What an author writes for a value.
     ///
     /// # Panics

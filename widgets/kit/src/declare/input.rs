@@ -25,6 +25,8 @@ pub struct Codec<T: 'static> {
     pub(super) choices: Choices<T>,
     pub(super) read: fn(&Slot, &Choices<T>) -> T,
     pub(super) write: fn(T, &Choices<T>) -> String,
+    /// Panics at a mistake in the declaration that the compiler cannot find.
+    pub(super) check: fn(&Choices<T>),
 }
 
 impl<T> std::fmt::Debug for Codec<T> {
@@ -38,7 +40,7 @@ impl<T> Codec<T> {
     pub(super) const UNREAD: Self = Self::new(|_, _| unreachable!(), |_, _| String::new());
 
     pub(super) const fn new(read: fn(&Slot, &Choices<T>) -> T, write: fn(T, &Choices<T>) -> String) -> Self {
-        Self { choices: Choices { values: &[], list: "" }, read, write }
+        Self { choices: Choices { values: &[], list: "" }, read, write, check: |_| {} }
     }
 }
 
@@ -49,6 +51,9 @@ impl<T: Number> Codec<T> {
 impl<'a> Given<'a> {
     /// The next of a widget's declared parameters.
     pub fn next<T>(&'a self, index: &mut usize, codec: &'static Codec<T>) -> Input<'a, T> {
+        if !crate::IS_OWN_BUNDLE {
+            (codec.check)(&codec.choices);
+        }
         *index += 1;
         Input { slot: &self.slots[*index - 1], codec }
     }
@@ -151,7 +156,9 @@ fn check_multiple(name: &str, value: i64, unit: i64) -> Result<(), Refusal> {
 }
 
 impl Input<'_, Step> {
-    /// The present step, from 0 to `last`. Call it on every draw: it tells the player where the end is.
+    /// The present step, from 0 to `last`, where the player then ends.
+    ///
+    /// There is no other way to read a step. So a drawing that does not call this stands still, and has only step 0.
     #[inline(never)]
     pub fn up_to(self, last: u32) -> u32 {
         limit(self.slot, last);

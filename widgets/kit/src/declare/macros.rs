@@ -137,6 +137,14 @@ macro_rules! parameters {
 ///
 /// let report = Report { description: "Four reads miss.".into() };
 /// ```
+///
+/// So the struct cannot have a `Default`, which would fill in what was forgotten. A readout that has no value at some
+/// settings is [`optional`](crate::Output::optional).
+///
+/// ```compile_fail,E0080
+/// # use warpbook_kit::{Output, readouts};
+/// readouts! { #[derive(Default)] struct Report { misses: u32 = Output::number("Misses") } }
+/// ```
 #[macro_export]
 macro_rules! readouts {
     (
@@ -152,6 +160,15 @@ macro_rules! readouts {
             /// One sentence on the present state.
             $visibility description: ::std::string::String,
         }
+
+        const _: () = {
+            #[allow(unused_imports)]
+            use $crate::__private::NoDefault as _;
+            ::core::assert!(
+                !$crate::__private::DefaultOf::<$name>::EXISTS,
+                "with a `Default` a readout could be forgotten; remove it, and use `Output::optional` where needed",
+            );
+        };
 
         #[allow(dead_code)]
         impl $name {
@@ -184,3 +201,20 @@ macro_rules! widget {
         })
     };
 }
+
+/// Asks, while a widget compiles, whether a type has a `Default`. A type's own constant comes before a trait's, but
+/// this one exists only if `T` has.
+pub struct DefaultOf<T>(std::marker::PhantomData<T>);
+
+impl<T: Default> DefaultOf<T> {
+    /// It has.
+    pub const EXISTS: bool = true;
+}
+
+/// The answer of [`DefaultOf`] for every other type.
+pub trait NoDefault {
+    /// It has not.
+    const EXISTS: bool = false;
+}
+
+impl<T> NoDefault for DefaultOf<T> {}

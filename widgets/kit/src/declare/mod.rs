@@ -10,6 +10,7 @@ mod parameter;
 
 pub use choices::Choices;
 pub use input::{Codec, Expression, Input, Settable, Sliding, Step, Text};
+pub use macros::{DefaultOf, NoDefault};
 pub use number::{Number, Whole};
 pub use output::Output;
 pub use parameter::Parameter;

@@ -38,7 +38,11 @@ impl<T: Copy + PartialEq> Output<T> {
     /// One of a few words, which a reader who predicts it is offered. The choices have no labels.
     pub const fn choice(label: &'static str, choices: Choices<T>) -> Self {
         assert!(constant::occurrences(choices.list, b':') == 0, "readers see a readout's words, so give no labels");
-        Self { choices, ..Self::new(label, |value, choices| word(choices.word(value))) }.words(choices.list)
+        let write = |value, choices: &Choices<T>| {
+            choices.assert_distinct();
+            word(choices.word(value))
+        };
+        Self { choices, ..Self::new(label, write) }.words(choices.list)
     }
 }
 

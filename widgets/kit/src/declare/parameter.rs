@@ -56,6 +56,7 @@ impl<T: Copy + PartialEq> Parameter<T> {
             choices,
             read: |slot, choices| choices.values[slot.index],
             write: |value, choices| choices.word(value).into(),
+            check: Choices::assert_distinct,
         };
         Self::new(label, Kind::Choice(choices.list), default, codec)
     }

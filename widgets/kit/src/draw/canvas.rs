@@ -17,15 +17,13 @@ pub enum Room {
 /// Most methods give the [`Shape`] that they add, whose own methods adjust it.
 #[derive(Debug)]
 pub struct Canvas {
-    /// Whether this is the wide [`Room`].
-    pub wide: bool,
-    /// The room's width, which a widget must leave as it is.
-    pub width: f64,
+    wide: bool,
+    pub(crate) width: f64,
     /// The [flow](Self#the-flow) adds to this, or the widget sets it. It may depend on choices, but not on sliders,
     /// steps or fields, or the page would jump under the reader's hand.
     pub height: f64,
     /// While this is set, new shapes are [`secret`](Shape::secret).
-    pub secret: bool,
+    pub(super) secret: bool,
     pub(crate) shapes: Vec<Shape>,
     /// The labels and marks that should have been drawn, and had no room.
     pub(crate) lost: Vec<String>,
@@ -55,9 +53,47 @@ impl Canvas {
         }
     }
 
+    /// The room's width.
+    #[inline]
+    pub fn width(&self) -> f64 {
+        self.width
+    }
+
+    /// Whether this is the wide [`Room`]. To choose between two values, [`pick`](Self::pick) is shorter.
+    #[inline]
+    pub fn is_wide(&self) -> bool {
+        self.wide
+    }
+
+    /// Hides all that `draw` adds until the reader has made a prediction, and gives what `draw` does. A
+    /// [`veil`](Self::veil) fills the gap meanwhile.
+    ///
+    /// ```
+    /// # use warpbook_kit::{Canvas, Room, Tone};
+    /// # let mut canvas = Canvas::new(Room::Wide);
+    /// let track = canvas.band(20.0);
+    /// canvas.secretly(|canvas| {
+    ///     canvas.meter(track, 0.4, Tone::Primary);
+    /// });
+    /// canvas.veil(track, "How full is it?");
+    /// ```
+    pub fn secretly<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
+        self.secretly_if(true, draw)
+    }
+
+    /// Calls `draw` in any case, and does so [`secretly`](Self::secretly) if `is_secret`. Within another secret drawing
+    /// its shapes stay secret.
+    pub fn secretly_if<T>(&mut self, is_secret: bool, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let was_secret = self.secret;
+        self.secret |= is_secret;
+        let result = draw(self);
+        self.secret = was_secret;
+        result
+    }
+
     /// Notes that something had no room, which is one of the drawing's [`flaws`](Self::flaws).
     #[inline(never)]
-    pub fn lose(&mut self, name: &str) {
+    pub fn no_room_for(&mut self, name: &str) {
         self.lost.push(name.into());
     }
 

@@ -53,13 +53,13 @@ impl Canvas {
     pub fn caption(&mut self, lines: usize, tone: Tone, text: &str) {
         let band = self.band(LEADING * lines as f64 + 6.0);
         if self.paragraph(band.x, band.y + 14.0, band.w, tone, text) > band.bottom() + 9.0 {
-            self.lose(text);
+            self.no_room_for(text);
         }
     }
 
     /// Two rectangles of this height: side by side in the wide room, and one above the other in the narrow.
     pub fn panes(&mut self, height: f64) -> [Rect; 2] {
-        if self.wide {
+        if self.is_wide() {
             self.band(height).columns([1.0; 2], PANE_GAP)
         } else {
             self.band(2.0 * height + PANE_GAP).rows([1.0; 2], PANE_GAP)

@@ -4,6 +4,7 @@ use super::Rect;
 
 /// A frame divided into cells, with a gap between them.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Grid {
     /// What the cells fill.
     pub frame: Rect,
@@ -19,6 +20,12 @@ impl Grid {
     /// A grid that fills `frame`.
     pub const fn new(frame: Rect, rows: usize, columns: usize, gap: f64) -> Self {
         Self { frame, rows, columns, gap }
+    }
+
+    /// The same rows and columns in another frame.
+    #[must_use]
+    pub const fn with_frame(self, frame: Rect) -> Self {
+        Self { frame, ..self }
     }
 
     /// One cell, counting from 0.

@@ -44,7 +44,7 @@ impl Canvas {
             }
         }
         let Some((_, place, is_far)) = best else {
-            self.lose(text);
+            self.no_room_for(text);
             return None;
         };
         if is_far {
@@ -82,7 +82,7 @@ impl Canvas {
             }
             place.y += LINE;
         }
-        self.lose(text);
+        self.no_room_for(text);
         None
     }
 

@@ -80,7 +80,7 @@ impl Shape {
     }
 
     /// Hidden until the reader has made a prediction. This hides one shape, or a cell with its label: for a mark of
-    /// several shapes, set [`Canvas::secret`](super::Canvas::secret) while drawing it.
+    /// several shapes, draw it [`secretly`](super::Canvas::secretly).
     pub fn secret(&mut self) -> &mut Self {
         self.class("secret")
     }

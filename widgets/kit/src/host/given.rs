@@ -61,6 +61,13 @@ impl<'a> Given<'a> {
         Ok(Self { slots, table: request.table })
     }
 
+    /// Ends at 0 a step that the widget did not read, since its drawing is the same at every step.
+    pub(crate) fn stop_unread_step(&self) {
+        if let Some(step) = self.slots.iter().find(|slot| matches!(slot.param.kind, Kind::Step(_))) {
+            step.limit.set(step.limit.get().or(Some(0)));
+        }
+    }
+
     /// Refuses the first setting that is beyond the limit that the widget gave it.
     pub(crate) fn check_limits(&self) -> Result<(), Refusal> {
         for slot in self.slots.iter().filter(|slot| !slot.is_default) {

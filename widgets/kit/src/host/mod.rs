@@ -20,6 +20,9 @@ pub use request::Request;
 pub const SHAPES_CSS: &str = include_str!("../draw/shapes.css");
 
 /// The options that every widget's directive takes, and that no parameter can therefore be named after.
+///
+/// Modules of interface version 1 may use any other name for a parameter, so this list cannot grow. An option that is
+/// added later must give way to a widget's own parameter of that name.
 pub const GENERAL_OPTIONS: &[&str] =
     &["name", "controls", "show", "presets", "expect", "predict", "tolerance", "goal", "solution", "hint", "data"];
 

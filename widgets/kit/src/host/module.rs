@@ -9,14 +9,14 @@ use std::panic::RefUnwindSafe;
 
 /// A way to run a module's `warpbook_draw`, such as an interpreter.
 pub trait Module: Send + Sync + RefUnwindSafe {
-    /// Hands the module a [`wire::Request`] as JSON, and gives what it answers, unread.
+    /// Hands the module a request as JSON, and gives what it answers, unread.
     ///
     /// An error says what happened instead, as a clause about the module: `it ran out of time`.
     fn draw(&self, request: &str) -> Result<String, String>;
 }
 
 impl Widget {
-    /// The widgets of a module, from its [`wire::Declaration`] as JSON. They are used like any other.
+    /// The widgets of a module, from the JSON that its `warpbook_declare` gives. They are used like any other.
     ///
     /// Nothing that a module says is trusted. Its declaration is checked here, and each of its answers when it
     /// [draws](Self::draw): one that is not allowed becomes a [`Refusal`] whose `fault` is set.

@@ -76,9 +76,7 @@ fn check_limits(limits: &[(String, u32)], given: &Given) -> Result<(), String> {
     }
     let is_endless =
         given.slots.iter().any(|slot| matches!(slot.param.kind, Kind::Step(_)) && slot.limit.get().is_none());
-    require(!is_endless, || {
-        "it did not say which step is the last; call `inputs.step.up_to(last)` on every draw".into()
-    })
+    require(!is_endless, || "its `limits` do not say which step is the last".into())
 }
 
 /// The values in the order of their declaration.

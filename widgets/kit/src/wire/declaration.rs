@@ -16,7 +16,7 @@ const MAX_RATE: f64 = 1000.0;
 /// The widgets of a module: `{"widgets": [{"name": "fill", "summary": "…", "params": […], "readouts": […]}]}`.
 ///
 /// A parameter has the fields of a [`Param`], and a readout those of a [`Readout`], with its `words` as an array.
-/// A `kind` is `{"number": {…}}` with the fields of a [`Range`], `{"choice": [["word", "Label"], …]}`, `"gpu"`,
+/// A `kind` is `{"number": {…}}` with the fields of a [`Range`], `{"choice": [["word", "Label"], …]}`,
 /// `"switch"`, `"expression"`, `"text"`, or `{"step": 3}` with the steps in a second.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Declaration {
@@ -56,7 +56,6 @@ struct ParamEntry {
 enum KindEntry {
     Number(Range),
     Choice(Vec<(String, String)>),
-    Gpu,
     Switch,
     Expression,
     Text,
@@ -163,8 +162,8 @@ impl ParamEntry {
         let owned = |(word, label): (&str, &str)| (word.into(), label.into());
         let kind = match param.kind {
             Kind::Number(range) => KindEntry::Number(range),
-            Kind::Choice(_) => KindEntry::Choice(param.choices().into_iter().map(owned).collect()),
-            Kind::Gpu => KindEntry::Gpu,
+            // A module knows only the GPUs of the kit that it was compiled with, so it lists them.
+            Kind::Choice(_) | Kind::Gpu => KindEntry::Choice(param.choices().into_iter().map(owned).collect()),
             Kind::Switch => KindEntry::Switch,
             Kind::Expression => KindEntry::Expression,
             Kind::Text => KindEntry::Text,
@@ -230,7 +229,6 @@ impl KindEntry {
                 let entries: Vec<_> = choices.iter().map(|(word, label)| format!("{word}:{label}")).collect();
                 Kind::Choice(keep(entries.join("|")))
             }
-            Self::Gpu => Kind::Gpu,
             Self::Switch => Kind::Switch,
             Self::Expression => Kind::Expression,
             Self::Text => Kind::Text,

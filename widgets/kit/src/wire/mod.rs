@@ -1,6 +1,9 @@
 //! The one format, in JSON, in which widgets are declared, asked and answered: between a module and its host, and
 //! between the page's WebAssembly and its script.
 //!
+//! The JSON is promised, and `docs/widget-modules.md` specifies it. These Rust types are public only for warpbook's own
+//! crates: they are no part of the interface, and may change.
+//!
 //! A module imports nothing, and exports its `memory` and these functions, whose arguments and results are all `i32`.
 //! A *text* is the address of a little-endian 32-bit length, followed by that many bytes of UTF-8. It lasts until the
 //! next call.

@@ -46,8 +46,7 @@ impl Request {
 
     /// The request as a widget takes it. It is [lenient](host::Request::lenient): whoever asked sees the limits in the
     /// answer, and can be strict for itself.
-    #[allow(clippy::should_implement_trait, reason = "`Borrow` can give only a reference")]
-    pub fn borrow(&self) -> host::Request<'_> {
+    pub fn to_host(&self) -> host::Request<'_> {
         let room = if self.narrow { Room::Narrow } else { Room::Wide };
         host::Request::new(&self.settings).with_table(self.table.as_ref()).in_room(room).leniently()
     }

@@ -3,7 +3,9 @@
 use crate::SAMPLE;
 use crate::modules::Fixed;
 use serde_json::json;
-use warpbook_kit::{Widget, wire};
+use warpbook_kit::host::GENERAL_OPTIONS;
+use warpbook_kit::model::hardware::gpu::{GPUS, Gpu};
+use warpbook_kit::{Parameter, Widget, parameters, readouts, widget, wire};
 
 fn load(declaration: &str) -> Result<Vec<Widget>, String> {
     Widget::from_module(declaration, Box::new(Fixed(Err(String::new()))))
@@ -49,4 +51,24 @@ fn a_module_has_widgets_of_different_names() {
     assert_eq!(load(r#"{"widgets": []}"#).unwrap_err(), "it declares no widget");
     let twice = wire::Declaration::new(&[&SAMPLE, &SAMPLE]).to_json();
     assert_eq!(load(&twice).unwrap_err(), "the widget `sample` is declared twice");
+}
+
+#[test]
+fn a_module_offers_only_the_gpus_that_it_was_compiled_with() {
+    parameters! { struct Inputs { gpu: &'static Gpu = Parameter::gpu() } }
+    readouts! { struct Report {} }
+    let widget =
+        widget!("card", "", Inputs, Report, |inputs, _| Ok(Report { description: inputs.gpu.get().name.into() }));
+    let mut declaration = serde_json::to_value(wire::Declaration::new(&[&widget])).unwrap();
+    let listed = declaration.pointer_mut("/widgets/0/params/0/kind/choice").unwrap().as_array_mut().unwrap();
+    assert_eq!(listed.len(), GPUS.len());
+
+    listed.retain(|gpu| gpu[0] == "h100");
+    assert_eq!(load(&declaration.to_string()).unwrap()[0].params[0].choices().len(), 1);
+}
+
+#[test]
+fn no_more_names_are_kept_from_parameters() {
+    let released = "name controls show presets expect predict tolerance goal solution hint data";
+    assert_eq!(GENERAL_OPTIONS.join(" "), released, "a released module may have a parameter of any other name");
 }

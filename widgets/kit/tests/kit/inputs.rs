@@ -3,6 +3,10 @@
 use crate::SAMPLE;
 use warpbook_kit::host::Request;
 use warpbook_kit::testing::draw;
+use warpbook_kit::{Output, Parameter, Widget, choices, parameters, readouts, widget};
+
+parameters! { struct Nothing {} }
+readouts! { struct Silence {} }
 
 #[test]
 fn fields_name_the_parameters_and_readouts() {
@@ -65,4 +69,34 @@ fn a_refusal_names_its_parameter() {
         let refusal = draw(&SAMPLE, &[setting]).unwrap_err();
         assert!(refusal.param == param && refusal.message.contains(message) && !refusal.fault, "{refusal:?}");
     }
+}
+
+#[test]
+fn a_drawing_that_does_not_read_its_step_stands_still() {
+    use crate::Inputs;
+    static STILL: Widget = widget!("still", "", Inputs, Silence, |_, _| Ok(Silence { description: String::new() }));
+    assert_eq!(draw(&STILL, &[]).unwrap().limits(), [("step".into(), 0)]);
+    assert_eq!(
+        draw(&STILL, &[("step", "2")]).unwrap_err().message,
+        "with these settings `step` can be at most 0, not 2"
+    );
+}
+
+#[test]
+#[should_panic = "the choices `byte` and `nibbles` have the same value"]
+fn a_parameter_with_equal_choices_does_not_draw() {
+    parameters! {
+        struct Inputs { bits: u32 = Parameter::choice("Bits", choices![1 => "bit", 8 => "byte", 2 * 4 => "nibbles"], "bit") }
+    }
+    let _ = draw(
+        &widget!("bad", "", Inputs, Silence, |inputs, _| Ok(Silence { description: inputs.bits.text().into() })),
+        &[],
+    );
+}
+
+#[test]
+#[should_panic = "the choices `byte` and `nibbles` have the same value"]
+fn a_readout_with_equal_choices_does_not_draw() {
+    readouts! { struct Report { bits: u32 = Output::choice("Bits", choices![1 => "bit", 8 => "byte", 2 * 4 => "nibbles"]) } }
+    let _ = draw(&widget!("bad", "", Nothing, Report, |_, _| Ok(Report { bits: 1, description: String::new() })), &[]);
 }

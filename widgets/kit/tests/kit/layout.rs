@@ -8,7 +8,7 @@ fn the_flow_stacks_things_without_flaws_in_both_rooms() {
         let mut canvas = Canvas::new(room);
         canvas.heading("Reads");
         canvas.aside("12 of 16");
-        assert_eq!(canvas.band(40.0), Rect::new(1.0, 21.0, canvas.width - 2.0, 40.0));
+        assert_eq!(canvas.band(40.0), Rect::new(1.0, 21.0, canvas.width() - 2.0, 40.0));
         canvas.caption(2, Tone::Ink, "A sentence that is long enough to need its second line in the narrow room.");
         let top = canvas.height;
         assert_eq!(canvas.text_line("One line.").extent().mid_y().round(), top + 8.0);
@@ -18,7 +18,7 @@ fn the_flow_stacks_things_without_flaws_in_both_rooms() {
         assert_eq!(canvas.height, chart.frame.bottom() + 40.0);
         let [first, second] = canvas.panes(50.0);
         assert_eq!((first.h, second.h, second.bottom()), (50.0, 50.0, canvas.height));
-        assert_eq!((first.y == second.y, first.x == second.x), (canvas.wide, !canvas.wide));
+        assert_eq!((first.y == second.y, first.x == second.x), (canvas.is_wide(), !canvas.is_wide()));
         canvas.add_legend(&[(Tone::Primary, "hit"), (Tone::Hatched, "miss")]);
         assert_eq!(canvas.flaws(), [""; 0]);
     }
@@ -47,4 +47,20 @@ fn a_rectangle_divides_with_gaps() {
     assert_eq!(whole.split_left(30.0, 5.0), (Rect::new(10.0, 20.0, 30.0, 70.0), Rect::new(45.0, 20.0, 65.0, 70.0)));
     assert_eq!(whole.split_top(30.0, 5.0), (Rect::new(10.0, 20.0, 100.0, 30.0), Rect::new(10.0, 55.0, 100.0, 35.0)));
     assert_eq!(whole.rows([1.0, 3.0, 2.0], 5.0).map(|row| (row.y, row.h)), [(20.0, 10.0), (35.0, 30.0), (70.0, 20.0)]);
+}
+
+#[test]
+fn only_what_is_drawn_secretly_is_secret() {
+    let mut canvas = Canvas::new(Room::Wide);
+    let frame = canvas.band(20.0);
+    canvas.secretly_if(false, |canvas| canvas.paragraph(0.0, 0.0, 99.0, Tone::Ink, "before"));
+    canvas.secretly(|canvas| {
+        canvas.secretly_if(false, |canvas| canvas.paragraph(0.0, 0.0, 99.0, Tone::Ink, "within"));
+        canvas.veil(frame, "veil");
+        canvas.text(0.0, 0.0, "still");
+    });
+    canvas.text(0.0, 0.0, "after");
+    let svg = canvas.svg("");
+    let secrets = svg.lines().filter(|line| line.contains("secret")).filter_map(|line| line.split(['>', '<']).nth(2));
+    assert_eq!(secrets.collect::<Vec<_>>(), ["within", "still"]);
 }

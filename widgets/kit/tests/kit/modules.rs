@@ -164,7 +164,7 @@ fn a_refusal_is_of_a_declared_parameter_and_points_within_its_text() {
 #[test]
 fn a_request_has_a_whole_table() {
     let request = wire::Request::from_json(r#"{"widget": "a", "settings": {"n": "2"}, "narrow": true}"#).unwrap();
-    assert_eq!((request.borrow().get("n"), request.narrow), (Some("2"), true));
+    assert_eq!((request.to_host().get("n"), request.narrow), (Some("2"), true));
     let ragged = r#"{"widget": "a", "table": {"columns": ["x", "y"], "rows": [["1"]]}}"#;
     assert!(wire::Request::from_json(ragged).unwrap_err().contains("as long as its header"));
 }

@@ -102,7 +102,6 @@ fn a_refusal_of_an_undeclared_name_is_found() {
 fn a_choice_taken_for_a_slider_is_a_flaw_that_a_host_sees_too() {
     use crate::Inputs;
     static BAD: Widget = widget!("bad", "Bad.", Inputs, Report, |inputs, canvas| {
-        inputs.step.up_to(0);
         canvas.rect(Rect::new(0.0, 0.0, 9.0, 9.0), Tone::Primary).picks(inputs.size, 5);
         report(canvas, inputs.size.up_to(4).into())
     });
@@ -113,4 +112,11 @@ fn a_choice_taken_for_a_slider_is_a_flaw_that_a_host_sees_too() {
         assert!(flaws.len() == 2 && flaws[0].starts_with("`size` is a choice, which has no range"), "{flaws:?}");
         assert!(flaws[1].ends_with("`size` cannot be `5`: choose from 4, 8, 16"), "{flaws:?}");
     }
+}
+
+#[test]
+#[should_panic = "its step never moves"]
+fn a_step_that_is_never_read_is_found() {
+    use crate::Inputs;
+    sweep(&widget!("bad", "", Inputs, Report, |_, canvas| report(canvas, 0.0)));
 }

@@ -36,7 +36,7 @@ impl Figures {
     fn answer(&mut self, name: &str, request: &wire::Request) -> Answer {
         let authors = self.authors.iter().copied().find(|widget| widget.name == request.widget);
         let outcome = match authors.or_else(|| Widget::find(&request.widget)) {
-            Some(widget) => widget.draw(&request.borrow()),
+            Some(widget) => widget.draw(&request.to_host()),
             None => Err(Refusal::of("", "this page's scripts are too old for this widget".into())),
         };
         let answer = Answer::without_shapes(&outcome);

@@ -112,7 +112,7 @@ struct Store<'a> {
 impl Store<'_> {
     /// A title at `y` over a bar, both from `x` to the right edge.
     fn draw(&self, canvas: &mut Canvas, x: f64, y: f64) {
-        let (used, room, edge) = (self.parts.iter().map(|part| part.1).sum::<u64>(), self.room, canvas.width - 1.0);
+        let (used, room, edge) = (self.parts.iter().map(|part| part.1).sum::<u64>(), self.room, canvas.width() - 1.0);
         let warning =
             if used > room { Some("no room for this part") } else { self.warning_if_full.filter(|_| used == room) };
         let scale = Scale::linear(0.0, used.max(room) as f64).over(x, edge);

@@ -54,19 +54,19 @@ impl<'a> Bar<'a> {
     fn draw(&self, canvas: &mut Canvas, row: Rect, scale: &Scale, is_secret: bool) {
         let (line, track) = row.split_top(TITLE, 1.0);
         canvas.note(line.x, line.mid_y(), self.title);
-        canvas.secret = is_secret;
-        canvas.text(line.right(), line.mid_y(), &prefixed(self.total, "B")).end().bold();
-        let start = scale.at(self.needed);
-        if self.total > self.needed {
-            let pitch = (scale.at(self.total) - start) / self.overhead.len() as f64;
-            for (piece, name) in self.overhead.iter().enumerate() {
-                let place = Rect { x: start + pitch * piece as f64, w: (pitch - 1.0).max(0.5), ..track };
-                canvas.cell(place, Tone::WarningSoft, name);
+        canvas.secretly_if(is_secret, |canvas| {
+            canvas.text(line.right(), line.mid_y(), &prefixed(self.total, "B")).end().bold();
+            let start = scale.at(self.needed);
+            if self.total > self.needed {
+                let pitch = (scale.at(self.total) - start) / self.overhead.len() as f64;
+                for (piece, name) in self.overhead.iter().enumerate() {
+                    let place = Rect { x: start + pitch * piece as f64, w: (pitch - 1.0).max(0.5), ..track };
+                    canvas.cell(place, Tone::WarningSoft, name);
+                }
             }
-        }
-        if self.needed > 0.0 {
-            canvas.cell(Rect { w: (start - 2.0).max(1.0), ..track }, Tone::Primary, "Q K V O");
-        }
-        canvas.secret = false;
+            if self.needed > 0.0 {
+                canvas.cell(Rect { w: (start - 2.0).max(1.0), ..track }, Tone::Primary, "Q K V O");
+            }
+        });
     }
 }

@@ -31,18 +31,18 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
                 Some(old) => format!("Line {line} misses, and evicts line {old}."),
                 None => format!("Line {line} misses, and takes an empty slot."),
             };
-            canvas.secret = true;
-            let tone = if read.hit { Tone::PrimarySoft } else { Tone::Hatched };
-            canvas.rect(place, tone).picks(inputs.step, i).group(line as usize).tip(&sentence);
-            for slot in 0..capacity {
-                let held = cache.line_in(slot);
-                let label = held.map_or(String::new(), |line| line.to_string());
-                let cell = canvas.cell(slots.cell(slot, i), slot_tone(&read, slot), &label);
-                if let Some(held) = held {
-                    cell.group(held as usize);
+            canvas.secretly(|canvas| {
+                let tone = if read.hit { Tone::PrimarySoft } else { Tone::Hatched };
+                canvas.rect(place, tone).picks(inputs.step, i).group(line as usize).tip(&sentence);
+                for slot in 0..capacity {
+                    let held = cache.line_in(slot);
+                    let label = held.map_or(String::new(), |line| line.to_string());
+                    let cell = canvas.cell(slots.cell(slot, i), slot_tone(&read, slot), &label);
+                    if let Some(held) = held {
+                        cell.group(held as usize);
+                    }
                 }
-            }
-            canvas.secret = false;
+            });
         }
         canvas.text(place.mid_x(), reads.frame.mid_y(), &line.to_string()).middle().bold().halo();
     }
@@ -54,13 +54,16 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
         hits,
         misses: done - hits,
         hit_rate: hits as f64 / done as f64,
+        bands: None,
+        wave_mb: None,
+        l2_gb: None,
+        dram_gb: None,
         description: format!(
             "A cache of {} has {} in {}.",
             count(capacity as f64, "line"),
             count(hits as f64, "hit"),
             count(done as f64, "read")
         ),
-        ..Report::default()
     })
 }
 

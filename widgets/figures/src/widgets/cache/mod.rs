@@ -42,15 +42,14 @@ parameters! {
 }
 
 readouts! {
-    #[derive(Default)]
     struct Report {
         hits: usize = Output::number("Hits").quiet(),
         misses: usize = Output::number("Misses").quiet(),
         hit_rate: f64 = Output::number("Hit rate").share(),
-        bands: usize = Output::number("Bands in this wave").quiet(),
-        wave_mb: f64 = Output::number("This wave, from DRAM").unit("MB").quiet(),
-        l2_gb: f64 = Output::number("In all, from L2").unit("GB").quiet(),
-        dram_gb: f64 = Output::number("In all, from DRAM").unit("GB").quiet(),
+        bands: Option<usize> = Output::optional("Bands in this wave").quiet(),
+        wave_mb: Option<f64> = Output::optional("This wave, from DRAM").unit("MB").quiet(),
+        l2_gb: Option<f64> = Output::optional("In all, from L2").unit("GB").quiet(),
+        dram_gb: Option<f64> = Output::optional("In all, from DRAM").unit("GB").quiet(),
     }
 }
 

@@ -31,10 +31,10 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Report {
         hits: 2 * rows * columns - misses,
         misses,
         hit_rate: 1.0 - from_dram / from_l2,
-        bands: bands[0] + bands[1],
-        wave_mb: fetched / 1e6,
-        l2_gb: from_l2 / 1e9,
-        dram_gb: from_dram / 1e9,
+        bands: Some(bands[0] + bands[1]),
+        wave_mb: Some(fetched / 1e6),
+        l2_gb: Some(from_l2 / 1e9),
+        dram_gb: Some(from_dram / 1e9),
         description,
     }
 }
@@ -45,15 +45,15 @@ fn traffic(canvas: &mut Canvas, order: &TileOrder, now: usize, fetched: f64, ask
     let (x, y) = canvas.pick((410.0, 70.0), (1.0, 360.0));
     canvas.text(x, y, &format!("Wave {} of {}: {}", now + 1, order.waves(), count(blocks, "block"))).bold();
     canvas.text(x, y + 22.0, &format!("They ask L2 for {}, or {}.", count(2.0 * blocks, "band"), prefixed(asked, "B")));
-    canvas.secret = true;
-    let track = Rect::new(x, y + 36.0, canvas.width - 1.0 - x, 20.0);
-    canvas.cell(track, Tone::PrimarySoft, "");
-    canvas.cell(Rect { w: track.w * fetched / asked, ..track }, Tone::Warning, "");
     let sentence =
         format!("DRAM supplies {} of A and {} of B: {}.", count(of_a, "band"), number(of_b), prefixed(fetched, "B"));
-    canvas.text(x, y + 70.0, &sentence);
-    canvas.text(x, y + 88.0, &format!("The other {} hits in L2.", percent(1.0 - fetched / asked)));
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        let track = Rect::new(x, y + 36.0, canvas.width() - 1.0 - x, 20.0);
+        canvas.cell(track, Tone::PrimarySoft, "");
+        canvas.cell(Rect { w: track.w * fetched / asked, ..track }, Tone::Warning, "");
+        canvas.text(x, y + 70.0, &sentence);
+        canvas.text(x, y + 88.0, &format!("The other {} hits in L2.", percent(1.0 - fetched / asked)));
+    });
     sentence
 }
 

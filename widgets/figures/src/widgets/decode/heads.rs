@@ -15,7 +15,7 @@ pub(super) fn draw(canvas: &mut Canvas, model: &Transformer) {
     // The cache is drawn to scale. The whole shelf is a key and a value for every head.
     let shelf = canvas.band(40.0);
     let w = shelf.w * model.cached_numbers() / (2.0 * model.width);
-    let stored = Grid::new(Rect { x: (canvas.width - w) / 2.0, w, ..shelf }, 2, shared, 2.0);
+    let stored = Grid::new(Rect { x: (canvas.width() - w) / 2.0, w, ..shelf }, 2, shared, 2.0);
     canvas.cell(shelf, Tone::Faint, "");
     for head in 0..heads {
         let (query, kv_head) = (queries.nth(head), head * shared / heads);

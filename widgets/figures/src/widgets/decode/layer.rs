@@ -29,7 +29,7 @@ pub(super) fn draw(canvas: &mut Canvas, timing: &Timing, memory: &Memory) {
 fn draw_timeline(canvas: &mut Canvas, timing: &Timing) {
     let (left, row_height) = canvas.pick((220.0, 30.0), (1.0, 44.0));
     let (words_offset, track_offset) = canvas.pick((11.0, 0.0), (8.0, 18.0));
-    let (top, right) = (canvas.height, canvas.width - 1.0);
+    let (top, right) = (canvas.height, canvas.width() - 1.0);
     let pixels_per_microsecond = (right - left) / timing.layer;
     let mut x = left;
     for stage in &timing.stages {
@@ -46,22 +46,20 @@ fn draw_timeline(canvas: &mut Canvas, timing: &Timing) {
         let track = Rect::new(left, row.y + track_offset, right - left, TRACK_HEIGHT);
         let length = stage.microseconds() * pixels_per_microsecond;
         let span = Rect { x, w: length.max(THINNEST), ..track };
-        canvas.secret = true;
-        canvas.rect(track, Tone::Faint).faded();
-        match stage {
-            Stage::Kernel(_, kernel) => draw_kernel(canvas, kernel, span, pixels_per_microsecond),
-            Stage::AllReduce { microseconds, .. } => {
-                canvas.rect(span, Tone::Hatched).tip(&format!("{} µs", number(*microseconds)));
+        canvas.secretly(|canvas| {
+            canvas.rect(track, Tone::Faint).faded();
+            match stage {
+                Stage::Kernel(_, kernel) => draw_kernel(canvas, kernel, span, pixels_per_microsecond),
+                Stage::AllReduce { microseconds, .. } => {
+                    canvas.rect(span, Tone::Hatched).tip(&format!("{} µs", number(*microseconds)));
+                }
             }
-        }
-        canvas.secret = false;
+        });
         x += length;
     }
-    canvas.secret = true;
-    canvas.bracket(left, right, canvas.height + 2.0, &(number(timing.layer) + " µs"));
-    canvas.secret = false;
+    canvas.secretly(|canvas| canvas.bracket(left, right, canvas.height + 2.0, &(number(timing.layer) + " µs")));
     // In the narrow room a veil would cover the words too.
-    if canvas.wide {
+    if canvas.is_wide() {
         canvas.veil(Rect::new(left, top, right - left, canvas.height - top), "How long will it take?");
     }
 }

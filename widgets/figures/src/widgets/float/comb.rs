@@ -61,7 +61,7 @@ impl Labels {
     fn add(&mut self, canvas: &mut Canvas, x: f64, value: f64) {
         let text = number(value);
         let half = text_width(&text) / 2.0;
-        let x = x.min(canvas.width - half);
+        let x = x.min(canvas.width() - half);
         if x - half >= self.free_from {
             canvas.note(x, self.y, &text).middle();
             self.free_from = x + half + 8.0;

@@ -18,16 +18,16 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas, stored: Stored) {
     canvas.heading(if is_negative { "Every value from zero, without its sign" } else { "Every value from zero" });
     let whole_y = canvas.band(49.0).bottom();
     let close_y = canvas.band(102.0).bottom();
-    let lines = Lines::new(stored, canvas.width, whole_y, close_y);
+    let lines = Lines::new(stored, canvas.width(), whole_y, close_y);
 
     lines.draw_ground(canvas);
     comb::draw(canvas, stored.format, &lines.whole, whole_y);
-    canvas.secret = true;
-    lines.draw_neighbours(inputs, canvas);
-    if let Some(size) = lines.size {
-        lines.draw_number(canvas, size);
-    }
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        lines.draw_neighbours(inputs, canvas);
+        if let Some(size) = lines.size {
+            lines.draw_number(canvas, size);
+        }
+    });
     let Scale { from, to, .. } = lines.close;
     let close_up = Rect::new(from, close_y - CLOSE_UP_HEIGHT, to - from, CLOSE_UP_HEIGHT - 2.0);
     canvas.veil(close_up, "Where are the nearest values?");
@@ -135,7 +135,7 @@ impl Lines {
         }
         let (label, margin) =
             if size > close.max { ("your number is further on →", 84.0) } else { ("your number", 48.0) };
-        canvas.text(x.max(margin).min(canvas.width - margin), y - 34.0, label).middle();
+        canvas.text(x.max(margin).min(canvas.width() - margin), y - 34.0, label).middle();
         if size <= whole.max {
             canvas.dot(whole.at(size), self.whole_y, 3.0, Tone::Ink);
         }

@@ -14,15 +14,15 @@ const TICKS: [(f64, &str); 6] =
     [(1e-9, "1e−9"), (1e-6, "1e−6"), (1e-3, "0.001"), (1.0, "1"), (1e3, "1,000"), (1e6, "1e6")];
 
 pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas, chosen: Stored) {
-    let scale = Scale::log(1e-9, 1e6).over(50.0, canvas.width - canvas.pick(124.0, 90.0));
+    let scale = Scale::log(1e-9, 1e6).over(50.0, canvas.width() - canvas.pick(124.0, 90.0));
     canvas.heading("What each format can hold");
-    canvas.text(canvas.width - PADDING, 8.0, "Stored").end().bold();
+    canvas.text(canvas.width() - PADDING, 8.0, "Stored").end().bold();
     // The marked numbers are written here.
     canvas.gap(17.0);
 
     let top = canvas.height;
     for format in FORMATS {
-        let row = Rect { x: 0.0, w: canvas.width, ..canvas.band(ROW_HEIGHT) };
+        let row = Rect { x: 0.0, w: canvas.width(), ..canvas.band(ROW_HEIGHT) };
         let tip = format!("From {} to {}", number(format.least()), number(format.largest()));
         let ground = if format == chosen.format { Tone::Faint } else { Tone::Clear };
         canvas.cell(row, ground, "").sets(inputs.format, format).tip(&tip);

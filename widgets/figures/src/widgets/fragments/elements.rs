@@ -58,7 +58,7 @@ fn all_of_mma(canvas: &mut Canvas, chosen: &Chosen) -> f64 {
         canvas.text(x, y - 14.0, &title(chosen.instruction, matrix)).bold();
         window(canvas, chosen, matrix, Rect::new(x, y, width, 256.0), (0, 0));
     }
-    if canvas.wide {
+    if canvas.is_wide() {
         canvas.text(341.5, 150.0, "×").middle().large();
         canvas.arrow(529.0, 150.0, 552.0, 150.0, Tone::Ink);
     }
@@ -196,7 +196,7 @@ fn miniature(canvas: &mut Canvas, chosen: &Chosen, matrix: Matrix, frame: Rect) 
 fn registers(canvas: &mut Canvas, chosen: &Chosen) {
     let Chosen { inputs, instruction, matrix, thread, .. } = *chosen;
     let (values, packed) = (instruction.values(matrix), matrix.values_per_register());
-    let shown = if values > 4 && (canvas.wide || matrix == Matrix::A) { 8 } else { 4 };
+    let shown = if values > 4 && (canvas.is_wide() || matrix == Matrix::A) { 8 } else { 4 };
     let grid = Grid::new(canvas.band(24.0), 1, shown as usize, 3.0);
     let first = chosen.value / shown * shown;
     for value in first..values.min(first + shown) {

@@ -15,7 +15,7 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs) {
     for &generation in GENERATIONS.values() {
         let (y, instruction) = (canvas.band(canvas.pick(112.0, 168.0)).y, generation.instruction(inputs.n.get()));
         if generation != Generation::Ampere {
-            canvas.line(0.0, y - 5.0, canvas.width, y - 5.0, Tone::Rule);
+            canvas.line(0.0, y - 5.0, canvas.width(), y - 5.0, Tone::Rule);
         }
         let heading = match generation {
             Generation::Ampere => "Ampere, mma: a warp",
@@ -36,10 +36,10 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs) {
 
         let (rows, columns) = instruction.shape(Matrix::D);
         let (width, height) = (f64::from(columns) * SUM_SIDE, f64::from(rows) * SUM_SIDE);
-        canvas.rect(Rect::new(canvas.width - ACCUMULATOR_ROOM, y + 24.0, width, height), Tone::Primary);
-        canvas.note(canvas.width - 1.0, y + 10.0, &title(instruction, Matrix::D)).end();
+        canvas.rect(Rect::new(canvas.width() - ACCUMULATOR_ROOM, y + 24.0, width, height), Tone::Primary);
+        canvas.note(canvas.width() - 1.0, y + 10.0, &title(instruction, Matrix::D)).end();
 
-        let row = Rect::new(0.0, y, canvas.width, canvas.height - y - 8.0);
+        let row = Rect::new(0.0, y, canvas.width(), canvas.height - y - 8.0);
         canvas.rect(row, Tone::Clear).sets(inputs.instruction, generation);
     }
     canvas.height -= 6.0;

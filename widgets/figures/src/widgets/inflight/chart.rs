@@ -11,7 +11,7 @@ const SEGMENTS: u32 = 48;
 
 pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs, warps: f64) -> Result<(), Refusal> {
     let (gpu, bytes) = (inputs.gpu.get(), inputs.bytes.get());
-    let frame = Rect::new(44.0, canvas.height + 30.0, canvas.width - 56.0, 240.0);
+    let frame = Rect::new(44.0, canvas.height + 30.0, canvas.width() - 56.0, 240.0);
     let chart = Chart::new(frame, Scale::log(1.0, 64.0), Scale::linear(0.0, gpu.bandwidth * 1.1));
     chart.axes(canvas, "Warps per SM", "GB/s");
     let (peak, label) = (chart.y.at(gpu.bandwidth), prefixed(gpu.bandwidth * 1e9, "B/s"));

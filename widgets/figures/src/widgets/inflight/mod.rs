@@ -97,9 +97,9 @@ fn draw_pipe(canvas: &mut Canvas, gpu: &Gpu, flow: &Flow) {
     let (places, all) = (lines(bandwidth_delay_product(gpu)), lines(flow.in_flight).max(1));
     let moving = lines(flow.bandwidth() * flow.trip_ns).max(1);
     let (waiting, columns, end_width) = (all - moving, places.div_ceil(ROWS), canvas.pick(60.0, 42.0));
-    let half = (canvas.width - 2.0 * end_width - 26.0) / 2.0;
+    let half = (canvas.width() - 2.0 * end_width - 26.0) / 2.0;
     let queue = Grid::new(Rect::new(end_width + 7.0, 28.0, half, canvas.pick(96.0, 72.0)), ROWS, columns, 2.5);
-    let pipe = Grid { frame: Rect { x: queue.frame.right() + 12.0, ..queue.frame }, ..queue };
+    let pipe = queue.with_frame(Rect { x: queue.frame.right() + 12.0, ..queue.frame });
     let (walls, below) = (pipe.frame.inset(-4.0), pipe.frame.bottom() + 16.0);
 
     canvas.heading(&format!("One SM has {} in flight, {LINE_BYTES} B each", count(all as f64, "line")));
@@ -119,14 +119,14 @@ fn draw_pipe(canvas: &mut Canvas, gpu: &Gpu, flow: &Flow) {
         }
     };
     fill(canvas, Tone::Faint, places, &in_pipe);
-    canvas.secret = true;
-    fill(canvas, Tone::Primary, moving, &in_pipe);
-    fill(canvas, Tone::Warning, waiting, &in_queue);
-    let (wide, narrow) =
-        (format!("{moving} under way, in a pipe that holds {places}"), format!("{moving} of {places} under way"));
-    canvas.text(pipe.frame.mid_x(), below, canvas.pick(&wide, &narrow)).middle().tone(Tone::Primary);
-    canvas.text(queue.frame.right(), below, &(number(waiting as f64) + " held up")).end().tone(Tone::Warning);
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        fill(canvas, Tone::Primary, moving, &in_pipe);
+        fill(canvas, Tone::Warning, waiting, &in_queue);
+        let (wide, narrow) =
+            (format!("{moving} under way, in a pipe that holds {places}"), format!("{moving} of {places} under way"));
+        canvas.text(pipe.frame.mid_x(), below, canvas.pick(&wide, &narrow)).middle().tone(Tone::Primary);
+        canvas.text(queue.frame.right(), below, &(number(waiting as f64) + " held up")).end().tone(Tone::Warning);
+    });
     canvas.height = below + 12.0;
 }
 
@@ -134,22 +134,25 @@ fn draw_pipe(canvas: &mut Canvas, gpu: &Gpu, flow: &Flow) {
 fn draw_latency(canvas: &mut Canvas, flow: &Flow) {
     canvas.gap(4.0);
     let top = canvas.height;
-    canvas.secret = true;
-    canvas.heading(&format!("A warp waits {} ns for its loads", number(flow.latency_ns().round())));
-    canvas.gap(-1.0);
-    let bar = canvas.band(20.0);
-    let scale = Scale::linear(0.0, LONGEST_NS).over(bar.x, bar.right() - 11.0);
     let parts = [(Tone::Primary, "the trip"), (Tone::Hatched, "its slowest sector"), (Tone::Warning, "the queue")];
-    let mut start = 0.0;
-    for ((tone, name), ns) in parts.into_iter().zip([flow.trip_ns, flow.straggler_ns, flow.queue_ns]) {
-        let (left, right, length) = (scale.at(start), scale.at(start + ns), number(ns.round()));
-        canvas.cell(Rect { x: left, w: right - left, ..bar }, tone, &length).tip(&format!("{length} ns for {name}"));
-        start += ns;
-    }
-    if start > LONGEST_NS {
-        canvas.arrow(scale.to, bar.mid_y(), scale.to + 10.0, bar.mid_y(), Tone::Warning).bold();
-    }
-    canvas.secret = false;
+    let bar = canvas.secretly(|canvas| {
+        canvas.heading(&format!("A warp waits {} ns for its loads", number(flow.latency_ns().round())));
+        canvas.gap(-1.0);
+        let bar = canvas.band(20.0);
+        let scale = Scale::linear(0.0, LONGEST_NS).over(bar.x, bar.right() - 11.0);
+        let mut start = 0.0;
+        for ((tone, name), ns) in parts.into_iter().zip([flow.trip_ns, flow.straggler_ns, flow.queue_ns]) {
+            let (left, right, length) = (scale.at(start), scale.at(start + ns), number(ns.round()));
+            canvas
+                .cell(Rect { x: left, w: right - left, ..bar }, tone, &length)
+                .tip(&format!("{length} ns for {name}"));
+            start += ns;
+        }
+        if start > LONGEST_NS {
+            canvas.arrow(scale.to, bar.mid_y(), scale.to + 10.0, bar.mid_y(), Tone::Warning).bold();
+        }
+        bar
+    });
     canvas.veil(Rect { y: top, h: bar.bottom() - top, ..bar }, "How long does a warp wait now?");
     canvas.height = canvas.legend(bar.bottom() + 16.0, &parts) - 6.0;
 }

@@ -42,7 +42,7 @@ impl<'a> Scene<'a> {
         canvas.gap(22.0);
         let frame = canvas.band(canvas.pick(210.0, 278.0));
         // The gaps leave room for the block's title.
-        let (grid, inside) = match (self.flat, canvas.wide) {
+        let (grid, inside) = match (self.flat, canvas.is_wide()) {
             (true, _) => frame.split_top(30.0, 40.0),
             (false, true) => frame.split_left(300.0, 34.0),
             (false, false) => frame.split_top(100.0, 34.0),
@@ -168,7 +168,7 @@ impl<'a> Scene<'a> {
             let cell = cells.nth(first as usize);
             if self.flat && (cell.h >= 11.0 || warp == self.picked.warp) {
                 canvas.note(frame.x, cell.mid_y(), &name);
-                if canvas.wide {
+                if canvas.is_wide() {
                     canvas.note(frame.right(), cell.mid_y(), &format!("{first}–{}", total.min(first + WARP) - 1)).end();
                 }
             } else if !self.flat && cell.h >= 12.0 && cells.columns <= LANES && cells.frame.right() - cell.x >= 54.0 {
@@ -205,7 +205,7 @@ impl<'a> Scene<'a> {
             canvas.note(band.x, band.mid_y(), "lane");
         }
         for at in 0..WARP {
-            let (number, label) = (warp * WARP + at, if canvas.wide { at.to_string() } else { String::new() });
+            let (number, label) = (warp * WARP + at, if canvas.is_wide() { at.to_string() } else { String::new() });
             let cell = canvas.cell(cells.nth(at as usize), self.tone(number), &label);
             if number < self.launch.block_threads() {
                 cell.sets(self.inputs.thread, number);
@@ -221,7 +221,7 @@ impl<'a> Scene<'a> {
     fn arithmetic(&self, canvas: &mut Canvas) {
         let (Thread { block, index, element, .. }, band) = (self.picked, canvas.band(37.0));
         for (axis, name) in ["x", "y"].into_iter().enumerate().take(if self.flat { 1 } else { 2 }) {
-            let rule = if canvas.wide {
+            let rule = if canvas.is_wide() {
                 format!(" = blockIdx.{name} * blockDim.{name} + threadIdx.{name}")
             } else {
                 String::new()

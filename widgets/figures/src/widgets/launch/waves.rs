@@ -78,36 +78,36 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs, deal: &Deal) -> String 
         canvas.note(frame.x - 6.0, clock.at(tick), &number(tick)).end();
     }
 
-    canvas.secret = true;
-    // The same blocks glide when they are dealt anew. One block more is a step, and is seen as one.
-    let glides = |shape: &mut Shape, kind: &str| {
-        if now > 0 && blocks <= MOST_GLIDING {
-            shape.key(kind, blocks);
+    canvas.secretly(|canvas| {
+        // The same blocks glide when they are dealt anew. One block more is a step, and is seen as one.
+        let glides = |shape: &mut Shape, kind: &str| {
+            if now > 0 && blocks <= MOST_GLIDING {
+                shape.key(kind, blocks);
+            }
+        };
+        glides(canvas.rect(Rect { h: at(end) - frame.y, ..frame }, Tone::Hatched), "time");
+        let sms = Grid::new(frame, 1, gpu.sms as usize, 1.0);
+        // Each stay blanks out the hatching behind it first, so that the gaps between blocks stay clean.
+        for (tone, margin, kind) in [(Tone::Panel, -0.5, "grounds"), (Tone::Primary, 0.0, "blocks")] {
+            let bars = canvas.batch(tone);
+            for stay in deal.stays.iter().filter(|stay| stay.start < now) {
+                let (place, height) =
+                    (Grid::new(sms.nth(stay.sm as usize), 1, resident as usize, 0.4), at(stay.end) - at(stay.start));
+                let gap = if tone == Tone::Primary { (height / 4.0).min(2.0) } else { 0.0 };
+                bars.and(Rect { y: at(stay.start), h: height - gap, ..place.nth(stay.slot as usize) }.inset(margin));
+            }
+            glides(bars, kind);
         }
-    };
-    glides(canvas.rect(Rect { h: at(end) - frame.y, ..frame }, Tone::Hatched), "time");
-    let sms = Grid::new(frame, 1, gpu.sms as usize, 1.0);
-    // Each stay blanks out the hatching behind it first, so that the gaps between blocks stay clean.
-    for (tone, margin, kind) in [(Tone::Panel, -0.5, "grounds"), (Tone::Primary, 0.0, "blocks")] {
-        let bars = canvas.batch(tone);
-        for stay in deal.stays.iter().filter(|stay| stay.start < now) {
-            let (place, height) =
-                (Grid::new(sms.nth(stay.sm as usize), 1, resident as usize, 0.4), at(stay.end) - at(stay.start));
-            let gap = if tone == Tone::Primary { (height / 4.0).min(2.0) } else { 0.0 };
-            bars.and(Rect { y: at(stay.start), h: height - gap, ..place.nth(stay.slot as usize) }.inset(margin));
+        let in_step = inputs.spread.get() == 0 && time <= MOST_NAMED;
+        for wave in (0..now / BLOCK_TIME).filter(|_| in_step) {
+            let y = at(wave * BLOCK_TIME + BLOCK_TIME / 2);
+            canvas.cell(Rect::new(frame.x + 14.0, y - 9.0, 56.0, 16.0), Tone::Panel, &format!("wave {}", wave + 1));
         }
-        glides(bars, kind);
-    }
-    let in_step = inputs.spread.get() == 0 && time <= MOST_NAMED;
-    for wave in (0..now / BLOCK_TIME).filter(|_| in_step) {
-        let y = at(wave * BLOCK_TIME + BLOCK_TIME / 2);
-        canvas.cell(Rect::new(frame.x + 14.0, y - 9.0, 56.0, 16.0), Tone::Panel, &format!("wave {}", wave + 1));
-    }
-    if now == end {
-        glides(canvas.line(frame.x, at(end), frame.right(), at(end), Tone::Ink).bold(), "end");
-        glides(canvas.text(frame.right(), at(end) + 11.0, "the kernel ends").end(), "end-name");
-    }
-    canvas.secret = false;
+        if now == end {
+            glides(canvas.line(frame.x, at(end), frame.right(), at(end), Tone::Ink).bold(), "end");
+            glides(canvas.text(frame.right(), at(end) + 11.0, "the kernel ends").end(), "end-name");
+        }
+    });
     canvas.veil(frame, "When does the kernel end?");
     canvas.gap(10.0);
     canvas.add_legend(&[(Tone::Primary, "a block, running"), (Tone::Hatched, "no block left to run")]);

@@ -188,7 +188,7 @@ fn distinct(offsets: &[u64]) -> usize {
 
 /// The grid with the cells that a warp reads, over the book's picture of sectors or of banks.
 fn warp(canvas: &mut Canvas, inputs: &Inputs, matrix: &Matrix, chosen: u64, read: &Read) {
-    let panel = Panel::of(canvas, Panel::frame(canvas.width, inputs.lines.get()), "Layout", matrix, chosen);
+    let panel = Panel::of(canvas, Panel::frame(canvas.width(), inputs.lines.get()), "Layout", matrix, chosen);
     for (index, rect) in panel.cells() {
         let lane = read.indices.iter().position(|&wanted| wanted == index);
         let tone = if lane.is_some() { Tone::Primary } else { Tone::Faint };
@@ -202,7 +202,7 @@ fn warp(canvas: &mut Canvas, inputs: &Inputs, matrix: &Matrix, chosen: u64, read
     canvas.gap(canvas.pick(1.0, 15.0));
     match inputs.memory.get() {
         Memory::Shared => {
-            let frame = Rect::new(0.0, canvas.height, canvas.width, 230.0);
+            let frame = Rect::new(0.0, canvas.height, canvas.width(), 230.0);
             BankMap::new(&read.access).draw(canvas, frame);
             bank_map::legend(canvas, frame.bottom() + 20.0);
             canvas.height = frame.bottom() + canvas.pick(28.0, 46.0);

@@ -17,33 +17,33 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs, matrix: &Matrix, offset
     let focus = chosen_cell(inputs, tile_rows, columns);
     let chosen = holder(focus);
     let titles = ["Who holds each element", &matrix.mapping.to_string()];
-    let frame = Panel::frame(canvas.width, inputs.lines.get());
+    let frame = Panel::frame(canvas.width(), inputs.lines.get());
     let label_width = canvas.pick(39.0, 15.5);
     let panel = Panel::new(canvas, frame, titles, (tile_rows, columns), focus, label_width);
-    canvas.secret = true;
-    for (place, rect) in panel.cells() {
-        let Some(index) = holder(place) else {
-            canvas.cell(rect, Tone::Hatched, "");
-            continue;
-        };
-        let (thread, value) = (index % threads, index / threads);
-        let own = chosen.is_some_and(|chosen| chosen % threads == thread);
-        let label = match (own, rect.w > 30.0) {
-            _ if rect.w > 52.0 && thread < 100 && value < 10 => format!("T{thread} V{value}"),
-            (true, true) => format!("V{value}"),
-            (true, false) => value.to_string(),
-            (false, true) => format!("T{thread}"),
-            (false, false) => thread.to_string(),
-        };
-        let shared = offsets.iter().filter(|&&offset| offset == place).count() > 1;
-        let tone = if own { Tone::Primary } else { hue(thread as usize) };
-        let cell = panel.choosable(canvas.cell(rect, tone, &label), inputs, place).group(thread as usize);
-        if shared {
-            cell.tip("Held more than once; this is the first holder");
+    canvas.secretly(|canvas| {
+        for (place, rect) in panel.cells() {
+            let Some(index) = holder(place) else {
+                canvas.cell(rect, Tone::Hatched, "");
+                continue;
+            };
+            let (thread, value) = (index % threads, index / threads);
+            let own = chosen.is_some_and(|chosen| chosen % threads == thread);
+            let label = match (own, rect.w > 30.0) {
+                _ if rect.w > 52.0 && thread < 100 && value < 10 => format!("T{thread} V{value}"),
+                (true, true) => format!("V{value}"),
+                (true, false) => value.to_string(),
+                (false, true) => format!("T{thread}"),
+                (false, false) => thread.to_string(),
+            };
+            let shared = offsets.iter().filter(|&&offset| offset == place).count() > 1;
+            let tone = if own { Tone::Primary } else { hue(thread as usize) };
+            let cell = panel.choosable(canvas.cell(rect, tone, &label), inputs, place).group(thread as usize);
+            if shared {
+                cell.tip("Held more than once; this is the first holder");
+            }
         }
-    }
-    panel.ring(canvas, focus, "chosen");
-    canvas.secret = false;
+        panel.ring(canvas, focus, "chosen");
+    });
     let own = format!("thread {}'s values", chosen.unwrap_or(0) % threads);
     let legend = [(Tone::Primary, own.as_str()), (hue(1), "other threads"), (Tone::Hatched, "nobody")];
     canvas.legend(panel.bottom + 14.0, &legend[usize::from(chosen.is_none())..]);

@@ -30,27 +30,30 @@ impl<'a> Scene<'a> {
     pub fn draw(&self, canvas: &mut Canvas, chosen: u64) {
         let (lines, operand) = (self.inputs.lines.get(), self.inputs.view.is(View::Algebra));
         // Two grids of any more rows would be too many shapes to redraw smoothly.
-        let mut frame = Panel::frame(canvas.width, if operand { lines.min(10) } else { lines });
-        let bottom = if operand && !canvas.wide { 2.0 * frame.h + 14.0 } else { frame.h };
+        let mut frame = Panel::frame(canvas.width(), if operand { lines.min(10) } else { lines });
+        let bottom = if operand && !canvas.is_wide() { 2.0 * frame.h + 14.0 } else { frame.h };
         let source = self.trace.and_then(|trace| trace.source.as_ref()).filter(|_| operand);
         if let Some(source) = source {
-            frame.w = canvas.pick(350.0, canvas.width);
+            frame.w = canvas.pick(350.0, canvas.width());
             self.operand(canvas, frame, source, chosen);
             (frame.x, frame.y) = canvas.pick((370.0, 0.0), (0.0, frame.bottom() + 14.0));
         }
         let title = if self.trace.is_some() { "Result" } else { "Layout" };
         frame.h = bottom - frame.y;
-        canvas.secret = true;
-        let panel = Panel::of(canvas, frame, title, self.result, chosen);
-        for (index, rect) in panel.cells() {
-            let (tone, label) = (self.result_tone(index), self.result.mapping.offset(index).to_string());
-            let cell = canvas.cell(rect, tone, &label).group(self.origin(index).unwrap_or(index) as usize);
-            panel.choosable(cell, self.inputs, index);
-        }
-        panel.borders(canvas, &|index| self.tile_of(self.origin(index)?));
-        panel.ring(canvas, chosen, "chosen");
-        canvas.text(frame.mid_x() + 9.0, bottom + 14.0, &self.sum(chosen, characters(frame.w - 18.0))).mono().middle();
-        canvas.secret = false;
+        canvas.secretly(|canvas| {
+            let panel = Panel::of(canvas, frame, title, self.result, chosen);
+            for (index, rect) in panel.cells() {
+                let (tone, label) = (self.result_tone(index), self.result.mapping.offset(index).to_string());
+                let cell = canvas.cell(rect, tone, &label).group(self.origin(index).unwrap_or(index) as usize);
+                panel.choosable(cell, self.inputs, index);
+            }
+            panel.borders(canvas, &|index| self.tile_of(self.origin(index)?));
+            panel.ring(canvas, chosen, "chosen");
+            canvas
+                .text(frame.mid_x() + 9.0, bottom + 14.0, &self.sum(chosen, characters(frame.w - 18.0)))
+                .mono()
+                .middle();
+        });
         canvas.veil(frame, "Which offsets does it give?");
         self.memory(canvas, bottom + 42.0, self.result.mapping.offset(chosen));
     }
@@ -145,10 +148,10 @@ impl<'a> Scene<'a> {
             .fold(0, |reach, &at| reach.max(at + 1));
         let slots = reach.min(SLOTS) as usize;
         if reach > SLOTS {
-            canvas.note(canvas.width - 1.0, top, &format!("the first {SLOTS} of {}", number(reach as f64))).end();
+            canvas.note(canvas.width() - 1.0, top, &format!("the first {SLOTS} of {}", number(reach as f64))).end();
         }
         let grid =
-            Grid::new(Rect::new(1.0, top + 12.0, (canvas.width - 2.0).min(44.0 * slots as f64), 26.0), 1, slots, 1.0);
+            Grid::new(Rect::new(1.0, top + 12.0, (canvas.width() - 2.0).min(44.0 * slots as f64), 26.0), 1, slots, 1.0);
         let ground = canvas.batch(Tone::Faint);
         for slot in (0..slots).filter(|_| copies) {
             ground.and(grid.nth(slot).inset(0.5));
@@ -168,12 +171,12 @@ impl<'a> Scene<'a> {
             wasted |= tone == Tone::Hatched;
             let label = if grid.nth(0).w >= 17.0 { slot.to_string() } else { String::new() };
             // Of a tile's copies, only the first is no part of the answer to a prediction.
-            canvas.secret = !copies || self.tile_of(slot as u64) != Some(0);
-            let cell = canvas.cell(grid.nth(slot), tone, &label);
-            if let Some(group) = group {
-                cell.group(group as usize);
-            }
-            canvas.secret = false;
+            canvas.secretly_if(!copies || self.tile_of(slot as u64) != Some(0), |canvas| {
+                let cell = canvas.cell(grid.nth(slot), tone, &label);
+                if let Some(group) = group {
+                    cell.group(group as usize);
+                }
+            });
             if label.is_empty() && slot % tick_every == 0 && slot + 4 < slots {
                 canvas.note(grid.nth(slot).x, top + 48.0, &slot.to_string());
             }

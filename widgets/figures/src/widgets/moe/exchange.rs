@@ -42,7 +42,7 @@ impl Exchange {
         canvas.gap(2.0);
         let [senders, ribbons, receivers] = canvas.band(190.0).rows([24.0, 138.0, 24.0], 2.0);
         canvas.gap(4.0);
-        let amounts = Rect { x: 0.0, w: canvas.width, ..canvas.band(40.0) };
+        let amounts = Rect { x: 0.0, w: canvas.width(), ..canvas.band(40.0) };
         canvas.gap(2.0);
         canvas.text_line("The GPU that has the expert, and the MB that it receives").tone(Tone::Muted);
 

@@ -11,7 +11,7 @@ const MOST_INTENSITY: f64 = 5000.0;
 const TITLE_Y: f64 = 9.0;
 
 pub(super) fn draw(canvas: &mut Canvas, routing: &Routing, roof: &Roof) {
-    let frame = Rect::new(44.0, 26.0, canvas.width - 46.0, 220.0);
+    let frame = Rect::new(44.0, 26.0, canvas.width() - 46.0, 220.0);
     let axis = Scale::log(1.0, MOST_INTENSITY).over(frame.bottom(), frame.y);
     canvas.note(0.0, TITLE_Y, "Intensity (FLOP per byte)");
     for tick in axis.ticks(30.0) {
@@ -31,7 +31,7 @@ pub(super) fn draw(canvas: &mut Canvas, routing: &Routing, roof: &Roof) {
 
     let ridge = axis.at(roof.ridge());
     canvas.line(frame.x, ridge, frame.right(), ridge, Tone::Panel).bold();
-    canvas.line(frame.x - 4.0, ridge, canvas.width, ridge, Tone::Ink).dashed();
+    canvas.line(frame.x - 4.0, ridge, canvas.width(), ridge, Tone::Ink).dashed();
     // Bars can stand anywhere along the line, so it is named above the chart.
     let name = format!("FP8 ridge {}", number(roof.ridge()));
     let start = canvas.text(frame.right(), TITLE_Y, &name).end().bold().extent().x;

@@ -29,12 +29,10 @@ pub(super) fn draw_slots(canvas: &mut Canvas, routing: &Routing, capacity: usize
         let (from, to) = (tokens.nth(token), experts.nth(expert));
         canvas.wire(from.mid_x(), from.bottom(), to.mid_x(), to.y, Tone::Hue(expert)).group(token);
         let tone = if rank < capacity { Tone::PrimarySoft } else { Tone::Warning };
-        canvas.secret = true;
-        canvas.cell(slot(expert, rank), tone, &token.to_string()).group(token);
-        canvas.secret = false;
+        canvas.cell(slot(expert, rank), tone, &token.to_string()).group(token).secret();
     }
     let limit = ranks.nth(capacity).y - 1.0;
-    canvas.line(0.0, limit, canvas.width, limit, Tone::Ink).dashed();
+    canvas.line(0.0, limit, canvas.width(), limit, Tone::Ink).dashed();
 
     canvas.gap(4.0);
     let legend = [(Tone::PrimarySoft, "served"), (Tone::Warning, "dropped"), (Tone::Hatched, "empty, but computed")];
@@ -49,7 +47,7 @@ pub(super) fn draw_permutation(canvas: &mut Canvas, routing: &Routing, starts: &
     let tokens = draw_tokens(canvas, routing);
     canvas.gap(66.0);
     // The rows leave a margin for the outlines of their tiles.
-    let frame = Rect { x: 2.0, w: canvas.width - 4.0, ..canvas.band(30.0) };
+    let frame = Rect { x: 2.0, w: canvas.width() - 4.0, ..canvas.band(30.0) };
     let rows = Grid::new(frame, 1, starts[routing.counts.len()], 1.0);
     canvas.gap(4.0);
     let weights = canvas.band(20.0);

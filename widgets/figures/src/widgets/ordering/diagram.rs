@@ -164,11 +164,11 @@ impl Diagram {
         // A hit is drawn slower than it is, so that its two legs can be told apart.
         let done = self.y(history.done).max(sent + 12.0);
         let turns = (sent + done) / 2.0;
-        canvas.secret = true;
-        canvas.line(reader, sent, source, turns, tone).bold().group(VALUE_LOAD);
-        canvas.arrow(source, turns, reader, done, tone).bold().group(VALUE_LOAD).tip("The load of the value");
-        canvas.text(x, done.max(y + LEADING), answer).bold().tone(tone).group(VALUE_LOAD);
-        canvas.secret = false;
+        canvas.secretly(|canvas| {
+            canvas.line(reader, sent, source, turns, tone).bold().group(VALUE_LOAD);
+            canvas.arrow(source, turns, reader, done, tone).bold().group(VALUE_LOAD).tip("The load of the value");
+            canvas.text(x, done.max(y + LEADING), answer).bold().tone(tone).group(VALUE_LOAD);
+        });
     }
 }
 
@@ -184,7 +184,7 @@ fn write_fence(canvas: &mut Canvas, x: f64, y: f64, fence: Fence, align: fn(&mut
         Fence::Block => canvas.pick("__threadfence_block()", "block fence"),
         Fence::Device => canvas.pick("__threadfence()", "fence"),
     };
-    let is_code = canvas.wide && fence != Fence::None;
+    let is_code = canvas.is_wide() && fence != Fence::None;
     let text = align(canvas.text(x, y, name));
     if is_code {
         text.mono();

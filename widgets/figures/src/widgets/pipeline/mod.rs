@@ -185,13 +185,11 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
 /// Draws loops on the clock of the first, which is the slowest, with a share of its time played.
 fn draw_loops(canvas: &mut Canvas, loops: &[Pipeline], played: f64) {
     let span = f64::from(loops[0].cycles());
-    let clock = Scale::linear(0.0, span).over(timeline::left_edge(canvas), canvas.width - 2.0);
+    let clock = Scale::linear(0.0, span).over(timeline::left_edge(canvas), canvas.width() - 2.0);
     let (now, mut y) = ((span * played).round() as u32, 0.0);
     for (at, pipeline) in loops.iter().enumerate() {
-        canvas.secret = at + 1 == loops.len();
-        y = timeline::draw(canvas, pipeline, &clock, now, y) + 12.0;
+        y = timeline::draw(canvas, pipeline, &clock, now, y, at + 1 == loops.len()) + 12.0;
     }
-    canvas.secret = false;
     canvas.axis(&clock, y - 6.0, "");
     canvas.note(1.0, y + 7.0, "cycles");
     if played < 1.0 {

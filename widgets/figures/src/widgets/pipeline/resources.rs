@@ -12,8 +12,8 @@ pub(super) fn path(canvas: &mut Canvas, pipeline: &Pipeline) -> String {
     let (memory_width, file_width, height) = canvas.pick((110.0, 300.0, 72.0), (50.0, 150.0, 60.0));
     for (top, title, held) in [(0.0, "Ordinary loads", staging), (height + 74.0, "Asynchronous copies", 0)] {
         let global = Rect::new(1.0, top + if held > 0 { 26.0 } else { 50.0 }, memory_width, height);
-        let shared = Rect { x: canvas.width - memory_width - 1.0, ..global };
-        let file = Rect { x: (canvas.width - file_width) / 2.0, w: file_width, ..global };
+        let shared = Rect { x: canvas.width() - memory_width - 1.0, ..global };
+        let file = Rect { x: (canvas.width() - file_width) / 2.0, w: file_width, ..global };
         canvas.text(1.0, top + 8.0, title).bold();
         canvas.cell(global, Tone::Idle, canvas.pick("Global memory", "Global"));
         canvas.cell(shared, Tone::PrimarySoft, canvas.pick("Shared memory", "Shared"));
@@ -51,7 +51,7 @@ pub(super) fn path(canvas: &mut Canvas, pipeline: &Pipeline) -> String {
 /// The register file, shared equally at launch and then as `setmaxnreg` leaves it.
 pub(super) fn trade(canvas: &mut Canvas, inputs: &Inputs, trade: &Trade) -> String {
     let (consumers, accumulators) = (inputs.consumers.get(), inputs.accumulators.get());
-    let per_register = (canvas.width - 2.0) * f64::from(WARPGROUP) / f64::from(REGISTERS_PER_SM);
+    let per_register = (canvas.width() - 2.0) * f64::from(WARPGROUP) / f64::from(REGISTERS_PER_SM);
     let states = [("At launch", trade.launch, trade.launch), ("After setmaxnreg", trade.producer, trade.consumer)];
     for (title, producer, consumer) in states {
         canvas.gap(1.0);

@@ -10,7 +10,7 @@ use warpbook_model::notation::text::number;
 pub(super) fn draw(canvas: &mut Canvas, pipeline: &Pipeline, now: u32, top: f64) -> f64 {
     let (tiles, stages) = (pipeline.run(), pipeline.stages);
     let left = left_edge(canvas);
-    let width = (canvas.width - left - 14.0).min(stages as f64 * 104.0);
+    let width = (canvas.width() - left - 14.0).min(stages as f64 * 104.0);
     let boxes = Grid::new(Rect::new(left + 6.0, top + 24.0, width, 30.0), 1, stages, canvas.pick(14.0, 4.0));
     let (frame, full_lamps, empty_lamps) = (boxes.frame, top + 68.0, top + 86.0);
     canvas.text(1.0, top, &format!("The ring at cycle {}", number(now.into()))).bold();
@@ -49,7 +49,7 @@ pub(super) fn draw(canvas: &mut Canvas, pipeline: &Pipeline, now: u32, top: f64)
 
 fn draw_shared(canvas: &mut Canvas, pipeline: &Pipeline, top: f64) -> f64 {
     let (used, limit) = (pipeline.shared_bytes(), H100.shared_per_block_bytes());
-    let track = Rect::new(1.0, top + 12.0, canvas.width - 2.0, 16.0);
+    let track = Rect::new(1.0, top + 12.0, canvas.width() - 2.0, 16.0);
     let per_byte = track.w / f64::from(used.max(limit));
     canvas.text(1.0, top, "Shared memory").bold();
     let (verdict, tone) = if used > limit { (": too much", Tone::Warning) } else { ("", Tone::Muted) };

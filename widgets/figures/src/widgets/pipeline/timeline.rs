@@ -19,7 +19,14 @@ pub(super) fn left_edge(canvas: &Canvas) -> f64 {
 }
 
 /// Draws the loop as far as the cycle `now`, and gives the bottom of the drawing.
-pub(super) fn draw(canvas: &mut Canvas, pipeline: &Pipeline, clock: &Scale, now: u32, top: f64) -> f64 {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    pipeline: &Pipeline,
+    clock: &Scale,
+    now: u32,
+    top: f64,
+    is_secret: bool,
+) -> f64 {
     let (title, loader, worker, depth) = match pipeline.schedule {
         Schedule::Synchronous => ("Load, then compute", "Memory", "Threads", 16.0),
         Schedule::Asynchronous => ("Prefetch with cp.async", "Memory", "Threads", 78.0),
@@ -31,7 +38,6 @@ pub(super) fn draw(canvas: &mut Canvas, pipeline: &Pipeline, clock: &Scale, now:
     let ring = Grid::new(lane(82.0, depth), rows, 1, 2.0);
 
     // The names and the empty tracks show even while the bars are secret.
-    let secret = std::mem::replace(&mut canvas.secret, false);
     canvas.text(1.0, top + 9.0, title).bold();
     canvas.note(1.0, loads.mid_y(), loader);
     canvas.note(1.0, threads.mid_y(), worker);
@@ -40,45 +46,49 @@ pub(super) fn draw(canvas: &mut Canvas, pipeline: &Pipeline, clock: &Scale, now:
     for buffer in 0..buffers {
         tracks.and(ring.nth(buffer));
     }
-    canvas.secret = secret;
-    if secret {
+    if is_secret {
         canvas.veil(loads.union(&ring.frame), "How far do loads and maths overlap?");
     }
 
-    let tiles = pipeline.run();
-    let finish = pipeline.cycles();
-    if now >= finish {
-        canvas.text(clock.to, top + 9.0, &count(finish.into(), "cycle")).end().bold();
-    }
-    let label_width = if tiles.len() > 10 { 17.0 } else { 10.0 };
-    let mut bar = |lane: Rect, from: u32, to: u32, tone: Tone, tile: usize, doing: &str| {
-        let (left, right) = (clock.at(from.into()), clock.at(to.min(now).into()));
-        if right > left {
-            let roomy = lane.h > 20.0 && right - left > label_width;
-            let label =
-                if roomy && matches!(tone, Tone::Primary | Tone::Warning) { tile.to_string() } else { String::new() };
-            let tip = format!("Tile {tile} {doing}: cycles {} to {}", number(from.into()), number(to.into()));
-            let seam = ((right - left) / 4.0).min(0.8);
-            canvas.cell(Rect { x: left, w: right - left - seam, ..lane }, tone, &label).group(tile).tip(&tip);
+    canvas.secretly_if(is_secret, |canvas| {
+        let tiles = pipeline.run();
+        let finish = pipeline.cycles();
+        if now >= finish {
+            canvas.text(clock.to, top + 9.0, &count(finish.into(), "cycle")).end().bold();
         }
-    };
-    let mut idle_since = 0;
-    for (k, tile) in tiles.iter().enumerate() {
-        let buffer = ring.nth(k % buffers);
-        bar(threads, idle_since, tile.start, Tone::Hatched, k, "is awaited");
-        bar(threads, tile.start, tile.end, Tone::Primary, k, "is computed on");
-        bar(loads, tile.arriving, tile.landed, Tone::Warning, k, "arrives");
-        bar(buffer, tile.issue, tile.arriving, Tone::WarningSoft, k, "has been asked for");
-        bar(buffer, tile.arriving, tile.full, Tone::Warning, k, "arrives");
-        bar(buffer, tile.full, tile.start, Tone::PrimarySoft, k, "is ready");
-        bar(buffer, tile.start, tile.end, Tone::Primary, k, "is computed on");
-        idle_since = tile.end;
-    }
-    // A producer's issuing overlaps its earlier loads, so it gets a strip of its own.
-    let issuer = if pipeline.schedule == Schedule::Specialised { lane(18.0, 3.0) } else { threads };
-    for (k, tile) in tiles.iter().enumerate() {
-        bar(issuer, tile.issue, tile.issued, Tone::Muted, k, "is issued");
-        bar(threads, tile.landed, tile.full, Tone::Muted, k, "is stored");
-    }
+        let label_width = if tiles.len() > 10 { 17.0 } else { 10.0 };
+        let mut bar = |lane: Rect, from: u32, to: u32, tone: Tone, tile: usize, doing: &str| {
+            let (left, right) = (clock.at(from.into()), clock.at(to.min(now).into()));
+            if right > left {
+                let roomy = lane.h > 20.0 && right - left > label_width;
+                let label = if roomy && matches!(tone, Tone::Primary | Tone::Warning) {
+                    tile.to_string()
+                } else {
+                    String::new()
+                };
+                let tip = format!("Tile {tile} {doing}: cycles {} to {}", number(from.into()), number(to.into()));
+                let seam = ((right - left) / 4.0).min(0.8);
+                canvas.cell(Rect { x: left, w: right - left - seam, ..lane }, tone, &label).group(tile).tip(&tip);
+            }
+        };
+        let mut idle_since = 0;
+        for (k, tile) in tiles.iter().enumerate() {
+            let buffer = ring.nth(k % buffers);
+            bar(threads, idle_since, tile.start, Tone::Hatched, k, "is awaited");
+            bar(threads, tile.start, tile.end, Tone::Primary, k, "is computed on");
+            bar(loads, tile.arriving, tile.landed, Tone::Warning, k, "arrives");
+            bar(buffer, tile.issue, tile.arriving, Tone::WarningSoft, k, "has been asked for");
+            bar(buffer, tile.arriving, tile.full, Tone::Warning, k, "arrives");
+            bar(buffer, tile.full, tile.start, Tone::PrimarySoft, k, "is ready");
+            bar(buffer, tile.start, tile.end, Tone::Primary, k, "is computed on");
+            idle_since = tile.end;
+        }
+        // A producer's issuing overlaps its earlier loads, so it gets a strip of its own.
+        let issuer = if pipeline.schedule == Schedule::Specialised { lane(18.0, 3.0) } else { threads };
+        for (k, tile) in tiles.iter().enumerate() {
+            bar(issuer, tile.issue, tile.issued, Tone::Muted, k, "is issued");
+            bar(threads, tile.landed, tile.full, Tone::Muted, k, "is stored");
+        }
+    });
     ring.frame.bottom()
 }

@@ -69,7 +69,7 @@ fn legend(canvas: &mut Canvas, all: &[Series], mut y: f64) -> f64 {
     let mut x = 2.0;
     for (index, series) in all.iter().enumerate().filter(|(_, series)| !series.label.is_empty() && all.len() > 1) {
         let (width, tone) = (26.0 + text_width(series.label), series.tone(index));
-        if x + width > canvas.width && x > 2.0 {
+        if x + width > canvas.width() && x > 2.0 {
             (x, y) = (2.0, y + 18.0);
         }
         if series.mark == Mark::Bars || !series.categories.is_empty() {
@@ -123,7 +123,7 @@ fn bar_width(bars: &[&Series], x: Scale, width: f64) -> f64 {
 
 /// Draws axes and series, and sets the canvas's height.
 pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (Scale, &str)) -> Chart {
-    let frame = Rect::new(48.0, 26.0, canvas.width - 58.0, canvas.pick(250.0, 210.0));
+    let frame = Rect::new(48.0, 26.0, canvas.width() - 58.0, canvas.pick(250.0, 210.0));
     let bars: Vec<_> = all.iter().filter(|series| series.mark == Mark::Bars).collect();
     let bar = bar_width(&bars, x.0, frame.w);
     let mut chart = Chart::new(frame, x.0, y.0);
@@ -133,47 +133,47 @@ pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (S
 
     let mut bar_left = -inset;
     for (index, series) in all.iter().enumerate() {
-        canvas.secret = true;
-        let (tone, mut run) = (series.tone(index), Vec::new());
-        let inside = |at: usize| series.points.get(at).is_some_and(|&(x, y)| chart.holds(x, y));
-        // A line runs on to the edge where it leaves the frame, and breaks until it comes back.
-        for (at, &(x, y)) in series.points.iter().enumerate().filter(|_| series.mark != Mark::Bars) {
-            if !y.is_nan() && (inside(at) || inside(at + 1) || inside(at.wrapping_sub(1))) {
-                run.push(chart.at(x, y));
+        canvas.secretly(|canvas| {
+            let (tone, mut run) = (series.tone(index), Vec::new());
+            let inside = |at: usize| series.points.get(at).is_some_and(|&(x, y)| chart.holds(x, y));
+            // A line runs on to the edge where it leaves the frame, and breaks until it comes back.
+            for (at, &(x, y)) in series.points.iter().enumerate().filter(|_| series.mark != Mark::Bars) {
+                if !y.is_nan() && (inside(at) || inside(at + 1) || inside(at.wrapping_sub(1))) {
+                    run.push(chart.at(x, y));
+                }
+                if !inside(at) && !inside(at + 1) || y.is_nan() || at + 1 == series.points.len() {
+                    stroke(canvas, series, &std::mem::take(&mut run), tone);
+                }
             }
-            if !inside(at) && !inside(at + 1) || y.is_nan() || at + 1 == series.points.len() {
-                stroke(canvas, series, &std::mem::take(&mut run), tone);
+            let marks: Vec<_> = series
+                .points
+                .iter()
+                .filter(|&&(x, y)| {
+                    series.mark != Mark::Curve && chart.x.holds(x) && (series.mark == Mark::Bars || chart.y.holds(y))
+                })
+                .collect();
+            if series.mark != Mark::Curve && marks.len() < series.points.len() {
+                canvas.no_room_for(&[series.label, ", beyond the axes"].concat());
             }
-        }
-        let marks: Vec<_> = series
-            .points
-            .iter()
-            .filter(|&&(x, y)| {
-                series.mark != Mark::Curve && chart.x.holds(x) && (series.mark == Mark::Bars || chart.y.holds(y))
-            })
-            .collect();
-        if series.mark != Mark::Curve && marks.len() < series.points.len() {
-            canvas.lose(&[series.label, ", beyond the axes"].concat());
-        }
-        let shape = |&(x, y): &(f64, f64)| match chart.at(x, y) {
-            (x, y) if series.mark == Mark::Bars => {
-                Rect::new(x + bar_left, y, bar, 0.0).union(&Rect::new(x + bar_left, chart.y.at(0.0), 0.0, 0.0))
+            let shape = |&(x, y): &(f64, f64)| match chart.at(x, y) {
+                (x, y) if series.mark == Mark::Bars => {
+                    Rect::new(x + bar_left, y, bar, 0.0).union(&Rect::new(x + bar_left, chart.y.at(0.0), 0.0, 0.0))
+                }
+                (x, y) => Rect::new(x, y, 0.0, 0.0).inset(-1.5),
+            };
+            if marks.len() > MAX_DOTS {
+                marks.iter().fold(canvas.batch(tone).strong(), |batch, mark| batch.and(shape(mark)));
             }
-            (x, y) => Rect::new(x, y, 0.0, 0.0).inset(-1.5),
-        };
-        if marks.len() > MAX_DOTS {
-            marks.iter().fold(canvas.batch(tone).strong(), |batch, mark| batch.and(shape(mark)));
-        }
-        for mark in marks.iter().filter(|_| marks.len() <= MAX_DOTS) {
-            let (rect, tip) = (shape(mark), format!("{}: {} at {}", series.label, number(mark.1), number(mark.0)));
-            if series.mark == Mark::Bars {
-                canvas.rect(rect, tone).strong().tip(&tip);
-            } else {
-                point(canvas, rect.mid_x(), rect.mid_y(), index, tone, &tip);
+            for mark in marks.iter().filter(|_| marks.len() <= MAX_DOTS) {
+                let (rect, tip) = (shape(mark), format!("{}: {} at {}", series.label, number(mark.1), number(mark.0)));
+                if series.mark == Mark::Bars {
+                    canvas.rect(rect, tone).strong().tip(&tip);
+                } else {
+                    point(canvas, rect.mid_x(), rect.mid_y(), index, tone, &tip);
+                }
             }
-        }
-        bar_left += if series.mark == Mark::Bars { bar } else { 0.0 };
-        canvas.secret = false;
+            bar_left += if series.mark == Mark::Bars { bar } else { 0.0 };
+        });
     }
     canvas.height = legend(canvas, all, frame.bottom() + 42.0);
     chart
@@ -181,20 +181,20 @@ pub(super) fn chart(canvas: &mut Canvas, all: &[Series], x: (Scale, &str), y: (S
 
 /// The reader's place on the first curve. Among measured points it is a ring, so that it hides none of them.
 pub(super) fn marker(canvas: &mut Canvas, chart: &Chart, values: (f64, f64), among_points: bool) {
-    canvas.secret = true;
-    let (x, y) = chart.at(values.0, values.1);
-    let is_inside = chart.holds(values.0, values.1);
-    if is_inside {
-        canvas.line(chart.frame.x, y, (x - 8.0).max(chart.frame.x), y, Tone::Muted).dashed();
-        canvas.line(x, chart.frame.bottom(), x, (y + 8.0).min(chart.frame.bottom()), Tone::Muted).dashed();
-    }
-    if is_inside && among_points {
-        canvas.dot(x, y, 8.0, Tone::Ink).hollow().bold();
-    } else {
-        chart.mark(canvas, values, 7.5, Tone::Panel);
-        chart.mark(canvas, values, 5.5, Tone::Ink);
-    }
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        let (x, y) = chart.at(values.0, values.1);
+        let is_inside = chart.holds(values.0, values.1);
+        if is_inside {
+            canvas.line(chart.frame.x, y, (x - 8.0).max(chart.frame.x), y, Tone::Muted).dashed();
+            canvas.line(x, chart.frame.bottom(), x, (y + 8.0).min(chart.frame.bottom()), Tone::Muted).dashed();
+        }
+        if is_inside && among_points {
+            canvas.dot(x, y, 8.0, Tone::Ink).hollow().bold();
+        } else {
+            chart.mark(canvas, values, 7.5, Tone::Panel);
+            chart.mark(canvas, values, 5.5, Tone::Ink);
+        }
+    });
 }
 
 /// One level bar for each named row, so that long names stay readable on a phone.
@@ -206,10 +206,10 @@ pub(super) fn level_bars(canvas: &mut Canvas, all: &[Series], scale: Scale, titl
         }
     }
     let beside = canvas
-        .wide
+        .is_wide()
         .then(|| names.iter().fold(0.0, |widest: f64, name| widest.max(text_width(name))) + 10.0)
         .filter(|left| *left < 300.0);
-    let (scale, mut y) = (scale.over(beside.unwrap_or(2.0), canvas.width - 50.0), 2.0);
+    let (scale, mut y) = (scale.over(beside.unwrap_or(2.0), canvas.width() - 50.0), 2.0);
     for name in names {
         match beside {
             Some(left) => canvas.text(left - 8.0, y + 9.0, name).end(),

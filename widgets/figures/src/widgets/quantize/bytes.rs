@@ -26,17 +26,17 @@ pub(super) fn draw(canvas: &mut Canvas, tensor: &Tensor) {
     let grid = Grid::new(canvas.band(ROW_HEIGHT * rows as f64), rows, bytes.len().div_ceil(rows), 1.5);
 
     canvas.veil(grid.frame, "How many bytes do these values take?");
-    canvas.secret = true;
-    for (at, &byte) in bytes.iter().enumerate() {
-        let field = at.checked_sub(scheme.tensor_bytes()).and_then(|at| scheme.field_at(at % scheme.block_bytes()));
-        let (place, is_code) = (grid.nth(at), field.is_some_and(|field| field.codes));
-        let digits = if place.w >= DIGITS_WIDTH { hex(&[byte]) } else { String::new() };
-        let cell = canvas.cell(place, if is_code { Tone::PrimarySoft } else { Tone::Warning }, &digits).group(at);
-        if !is_code {
-            cell.tip(field.map_or("FP32 scale of the tensor", |field| field.name));
+    canvas.secretly(|canvas| {
+        for (at, &byte) in bytes.iter().enumerate() {
+            let field = at.checked_sub(scheme.tensor_bytes()).and_then(|at| scheme.field_at(at % scheme.block_bytes()));
+            let (place, is_code) = (grid.nth(at), field.is_some_and(|field| field.codes));
+            let digits = if place.w >= DIGITS_WIDTH { hex(&[byte]) } else { String::new() };
+            let cell = canvas.cell(place, if is_code { Tone::PrimarySoft } else { Tone::Warning }, &digits).group(at);
+            if !is_code {
+                cell.tip(field.map_or("FP32 scale of the tensor", |field| field.name));
+            }
         }
-    }
-    canvas.secret = false;
+    });
 
     // The caveat stands beside the legend, or under it in the narrow room.
     let legend_y = grid.frame.bottom() + 14.0;

@@ -31,23 +31,23 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas, chosen: &Tensor) {
     // The axis holds still for the random tensors, and follows a reader's own values.
     let worst = points.first().map_or(1.0, |point| point.error);
     let top = if worst == 0.0 || (0.05..USUAL_TOP).contains(&worst) { USUAL_TOP } else { 2.0 * worst };
-    let frame = Rect::new(52.0, 26.0, canvas.width - 54.0, 300.0);
+    let frame = Rect::new(52.0, 26.0, canvas.width() - 54.0, 300.0);
     let chart = Chart::new(frame, Scale::linear(3.7, 9.0), Scale::log(top / AXIS_RATIO, top));
     chart.axes(canvas, "Bits per value, with scales", "RMS error");
 
-    canvas.secret = true;
-    for &Point { scheme, bits, error } in &points {
-        let (x, y) = chart.at(bits, error);
-        if scheme == chosen.scheme {
-            canvas.dot(x, y, 7.5, Tone::Ink).hollow();
+    canvas.secretly(|canvas| {
+        for &Point { scheme, bits, error } in &points {
+            let (x, y) = chart.at(bits, error);
+            if scheme == chosen.scheme {
+                canvas.dot(x, y, 7.5, Tone::Ink).hollow();
+            }
+            let tip = format!("{}: {} bits, error {}", label(scheme), number(bits), number(error));
+            canvas.dot(x, y, 4.5, Tone::Primary).sets(inputs.format, scheme).tip(&tip);
         }
-        let tip = format!("{}: {} bits, error {}", label(scheme), number(bits), number(error));
-        canvas.dot(x, y, 4.5, Tone::Primary).sets(inputs.format, scheme).tip(&tip);
-    }
-    // The crowded formats are named first, and keep their order, from the worst down.
-    sort_by_key(&mut points, &|point| point.bits.max(CROWDED_BITS));
-    draw_names(canvas, &chart, &points, chosen.scheme);
-    canvas.secret = false;
+        // The crowded formats are named first, and keep their order, from the worst down.
+        sort_by_key(&mut points, &|point| point.bits.max(CROWDED_BITS));
+        draw_names(canvas, &chart, &points, chosen.scheme);
+    });
     canvas.note(1.0, frame.bottom() + 52.0, "* Our encoder is simpler than llama.cpp's.");
     canvas.height = frame.bottom() + 60.0;
 }

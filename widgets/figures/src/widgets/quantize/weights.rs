@@ -13,7 +13,7 @@ const HALF_LABEL: f64 = 56.0;
 pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) {
     let (billions, gpu) = (inputs.billions.get(), inputs.gpu.get());
     let (memory, in_bf16) = (f64::from(gpu.dram_gb), BF16_BYTES * billions);
-    let scale = Scale::linear(0.0, in_bf16.max(memory)).over(54.0, canvas.width - 44.0);
+    let scale = Scale::linear(0.0, in_bf16.max(memory)).over(54.0, canvas.width() - 44.0);
     canvas.heading(&format!("{} billion weights, in GB", number(billions)));
     // The GPU is named here.
     canvas.gap(21.0);
@@ -22,7 +22,7 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) {
     let mut totals = Vec::new();
     // The last row has no scheme: it is BF16, to compare.
     for scheme in Scheme::ALL.into_iter().map(Some).chain([None]) {
-        let row = Rect { x: 0.0, w: canvas.width, ..canvas.band(ROW_HEIGHT) };
+        let row = Rect { x: 0.0, w: canvas.width(), ..canvas.band(ROW_HEIGHT) };
         let (total, codes) = scheme.map_or((in_bf16, in_bf16), |scheme| {
             (scheme.gigabytes(billions), billions * f64::from(scheme.code_count().ilog2()) / 8.0)
         });
@@ -40,7 +40,7 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) {
     let x = scale.at(memory);
     canvas.line(x, top - 6.0, x, canvas.height, Tone::Ink).dashed();
     let name = format!("{}: {} GB", gpu.name, gpu.dram_gb);
-    canvas.text(x.max(HALF_LABEL).min(canvas.width - HALF_LABEL), top - 14.0, &name).middle();
+    canvas.text(x.max(HALF_LABEL).min(canvas.width() - HALF_LABEL), top - 14.0, &name).middle();
     // The totals come last, so that they cover the line.
     let places = match in_bf16 {
         1000.0.. => 0,

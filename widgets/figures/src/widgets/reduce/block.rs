@@ -103,7 +103,7 @@ impl Block<'_> {
 
     /// A line for each barrier, which a click removes or puts back.
     fn draw_barriers(&self, inputs: &Inputs, canvas: &mut Canvas, grid: &Grid) {
-        canvas.note(canvas.width - 2.0, TITLE_Y, canvas.pick("", "barriers")).end();
+        canvas.note(canvas.width() - 2.0, TITLE_Y, canvas.pick("", "barriers")).end();
         let rows =
             (0..self.kernel.steps.len()).filter(|&row| self.kernel.steps[row].barrier || self.unguarded == Some(row));
         for (barrier, row) in (1..).zip(rows) {

@@ -17,7 +17,7 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas, sum: f64) -> f64 {
 
     let title = canvas.band(18.0);
     canvas.gap(6.0);
-    let clock = Scale::linear(0.0, f64::from(last.sent + 2 * round_trip)).over(52.0, canvas.width - 2.0);
+    let clock = Scale::linear(0.0, f64::from(last.sent + 2 * round_trip)).over(52.0, canvas.width() - 2.0);
     let under_clock = |band: Rect| Rect { x: clock.from, w: clock.to - clock.from, ..band };
     let rows = Grid::new(under_clock(canvas.band(184.0)), updates.len().max(FEWEST_ROWS), 1, 5.0);
     canvas.gap(14.0);
@@ -30,13 +30,13 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas, sum: f64) -> f64 {
     for block in 0..updates.len() {
         canvas.note(title.x, rows.nth(block).mid_y(), &format!("block {block}"));
     }
-    canvas.secret = true;
-    timeline.draw_accesses(canvas);
-    timeline.draw_updates(canvas);
-    // The last value may be held too briefly for its cell to show it.
-    let so_far = shown.last().map_or(0.0, |update| timeline.total_after(update));
-    canvas.text(clock.to, title.mid_y(), &format!("total = {}", number(so_far))).end().bold();
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        timeline.draw_accesses(canvas);
+        timeline.draw_updates(canvas);
+        // The last value may be held too briefly for its cell to show it.
+        let so_far = shown.last().map_or(0.0, |update| timeline.total_after(update));
+        canvas.text(clock.to, title.mid_y(), &format!("total = {}", number(so_far))).end().bold();
+    });
 
     let axis = canvas.band(24.0);
     canvas.axis(&clock, axis.y + 6.0, "");

@@ -8,7 +8,7 @@ use warpbook_model::notation::text::count;
 
 /// Fills in the first `done` steps. The top row is left empty, so that the rest line up with the values'.
 pub(super) fn draw(canvas: &mut Canvas, frame: Rect, kernel: &Reduction, done: usize) {
-    let (title_y, edge) = (frame.y + canvas.pick(-15.0, 4.0), canvas.width - 2.0);
+    let (title_y, edge) = (frame.y + canvas.pick(-15.0, 4.0), canvas.width() - 2.0);
     canvas.text(frame.x, title_y, "Threads, by warp").bold();
     canvas.text(edge, title_y, "Wavefronts").end().bold();
     let rows = Grid::new(frame, kernel.steps.len() + 1, 1, 0.0);

@@ -22,14 +22,14 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
     canvas.gap(4.0);
     let counts_line = canvas.band(16.0);
 
-    canvas.secret = true;
-    for (expert, &tokens) in counts.iter().enumerate() {
-        for first in (starts[expert]..starts[expert + 1]).step_by(tile) {
-            let filled = (starts[expert] + tokens).saturating_sub(first).min(tile);
-            draw_tile(canvas, tiles.nth(first / tile), (filled, tile), expert, weights.nth(expert));
+    canvas.secretly(|canvas| {
+        for (expert, &tokens) in counts.iter().enumerate() {
+            for first in (starts[expert]..starts[expert + 1]).step_by(tile) {
+                let filled = (starts[expert] + tokens).saturating_sub(first).min(tile);
+                draw_tile(canvas, tiles.nth(first / tile), (filled, tile), expert, weights.nth(expert));
+            }
         }
-    }
-    canvas.secret = false;
+    });
     canvas.veil(tiles.frame, "A tile can use only one expert's weights");
     for (expert, &tokens) in counts.iter().enumerate() {
         let (place, name) = (weights.nth(expert), format!("{}{expert}", canvas.pick("weights of expert ", "B")));
@@ -47,7 +47,10 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
         computed,
         useful: tokens / computed.max(1) as f64,
         description: format!("The kernel computes {} rows for {}.", number(computed as f64), count(tokens, "token")),
-        ..Report::default()
+        error: 0.0,
+        zeroed: 0.0,
+        unpromoted: 0.0,
+        cost: 0.0,
     })
 }
 

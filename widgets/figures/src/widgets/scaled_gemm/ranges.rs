@@ -10,7 +10,7 @@ const BINS: usize = 20;
 const VALUES_PER_PIXEL: f64 = 28.0;
 
 pub(super) fn draw(canvas: &mut Canvas, values: &[f64], scales: &[f64]) {
-    let axis = Scale::log(1e-5, 2e6).over(2.0, canvas.width - 2.0);
+    let axis = Scale::log(1e-5, 2e6).over(2.0, canvas.width() - 2.0);
     let span = |row: Rect, from: f64, to: f64| Rect { x: axis.at(from), w: axis.at(to) - axis.at(from), ..row };
     canvas.gap(18.0);
     let histogram = canvas.band(48.0);
@@ -40,14 +40,15 @@ pub(super) fn draw(canvas: &mut Canvas, values: &[f64], scales: &[f64]) {
     } else {
         &[(largest, "largest scale"), (smallest, "smallest scale")]
     };
-    canvas.secret = true;
-    for (row, &(scale, name)) in ranges.rows([1.0; 2], 4.0).into_iter().zip(named) {
-        let [zero, normal, top] = [E4M3.least() / 2.0, E4M3.least_normal(), E4M3.largest()].map(|code| code * scale);
-        canvas.cell(span(row, 0.0, zero), Tone::Warning, "zero");
-        canvas.cell(span(row, zero, normal), Tone::WarningSoft, "coarse");
-        canvas.cell(span(row, normal, top), Tone::PrimarySoft, name);
-    }
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        for (row, &(scale, name)) in ranges.rows([1.0; 2], 4.0).into_iter().zip(named) {
+            let [zero, normal, top] =
+                [E4M3.least() / 2.0, E4M3.least_normal(), E4M3.largest()].map(|code| code * scale);
+            canvas.cell(span(row, 0.0, zero), Tone::Warning, "zero");
+            canvas.cell(span(row, zero, normal), Tone::WarningSoft, "coarse");
+            canvas.cell(span(row, normal, top), Tone::PrimarySoft, name);
+        }
+    });
     canvas.veil(span(ranges, axis.min, axis.max), "Which sizes can E4M3 still hold?");
 
     canvas.gap(6.0);

@@ -49,7 +49,11 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Report {
             percent(zeroed),
             percent(error)
         ),
-        ..Report::default()
+        unpromoted: 0.0,
+        cost: 0.0,
+        allocated: 0,
+        computed: 0,
+        useful: 0.0,
     }
 }
 
@@ -133,16 +137,18 @@ fn relative_error(a: &Operand, row: usize, b: &Operand, column: usize) -> f64 {
 /// A cell for each result, hatched if it is damaged.
 fn draw_product(canvas: &mut Canvas, errors: &[f64]) {
     let width = canvas.pick(124.0, 88.0);
-    let frame = Rect::new(canvas.width - width - 1.0, TOP, width, HEIGHT);
+    let frame = Rect::new(canvas.width() - width - 1.0, TOP, width, HEIGHT);
     let grid = Grid::new(frame, ROWS, ROWS, 2.0);
     canvas.note(frame.x, frame.y - 13.0, "The product");
-    canvas.secret = true;
-    for (at, &error) in errors.iter().enumerate() {
-        canvas.rect(grid.nth(at), if error < DAMAGED { Tone::PrimarySoft } else { Tone::Hatched }).tip(&percent(error));
-    }
-    let damaged = errors.iter().filter(|&&error| error >= DAMAGED).count();
-    let note = format!("{damaged} of {} are out by over {}", errors.len(), percent(DAMAGED));
-    let tone = if damaged > 0 { Tone::Warning } else { Tone::Muted };
-    canvas.paragraph(frame.x, frame.bottom() + 19.0, width, tone, &note);
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        for (at, &error) in errors.iter().enumerate() {
+            canvas
+                .rect(grid.nth(at), if error < DAMAGED { Tone::PrimarySoft } else { Tone::Hatched })
+                .tip(&percent(error));
+        }
+        let damaged = errors.iter().filter(|&&error| error >= DAMAGED).count();
+        let note = format!("{damaged} of {} are out by over {}", errors.len(), percent(DAMAGED));
+        let tone = if damaged > 0 { Tone::Warning } else { Tone::Muted };
+        canvas.paragraph(frame.x, frame.bottom() + 19.0, width, tone, &note);
+    });
 }

@@ -26,13 +26,11 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
     let promoted_name = format!("Promoted every {}", number(interval as f64));
 
     // The chart lies under the bits of both sums.
-    let frame = Rect::new(44.0, 222.0, canvas.width - 56.0, 130.0);
+    let frame = Rect::new(44.0, 222.0, canvas.width() - 56.0, 130.0);
     let worst = never.errors.iter().chain(&promoted.errors).copied().fold(0.01, f64::max);
     let chart = Chart::new(frame, Scale::linear(0.0, depth as f64), Scale::linear(0.0, worst * 1.1));
     canvas.veil(frame, "How fast does the error grow?");
-    canvas.secret = true;
-    chart.axes(canvas, "Products added", "Distance from the exact sum");
-    canvas.secret = false;
+    canvas.secretly(|canvas| chart.axes(canvas, "Products added", "Distance from the exact sum"));
     let runs = [(&never, "Never promoted", Tone::Warning), (&promoted, promoted_name.as_str(), Tone::Primary)];
     for (row, (run, name, tone)) in runs.into_iter().enumerate() {
         canvas.text_line(name).bold().tone(tone);
@@ -41,10 +39,10 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
         for (instructions, &error) in (1..).zip(&run.errors) {
             points.push(chart.at((instructions * INSTRUCTION) as f64, error));
         }
-        canvas.secret = true;
-        canvas.polyline(&points, tone).bold();
-        canvas.text(frame.x + 8.0, frame.y + 12.0 + 17.0 * row as f64, name).tone(tone).halo();
-        canvas.secret = false;
+        canvas.secretly(|canvas| {
+            canvas.polyline(&points, tone).bold();
+            canvas.text(frame.x + 8.0, frame.y + 12.0 + 17.0 * row as f64, name).tone(tone).halo();
+        });
     }
     canvas.height = frame.bottom() + 40.0;
 
@@ -59,7 +57,10 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
             percent(never.error()),
             percent(promoted.error())
         ),
-        ..Report::default()
+        zeroed: 0.0,
+        allocated: 0,
+        computed: 0,
+        useful: 0.0,
     })
 }
 
@@ -82,7 +83,7 @@ fn draw_bits(canvas: &mut Canvas, sum: f64) {
     let last_kept = first_kept + 1 - KEPT_BITS;
     let rows = [("sum", sum, last_kept..=first_kept), ("product", TYPICAL, TYPICAL_LAST_BIT..=TYPICAL_FIRST_BIT)];
     for (row, (name, value, bits)) in rows.into_iter().enumerate() {
-        let label = if canvas.wide { format!("{name} {}", number(value)) } else { name.into() };
+        let label = if canvas.is_wide() { format!("{name} {}", number(value)) } else { name.into() };
         canvas.note(names.x, grid.cell(row, 0).mid_y(), &label);
         canvas.cells(&grid, Tone::Faint, row * BITS..(row + 1) * BITS);
         for column in 0..BITS {

@@ -78,7 +78,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
     let (shown, row_height, warps_height) =
         if inputs.view.is(View::One) { (1, 24.0, 120.0) } else { (PARTITIONS, 15.0, 60.0) };
     let timeline = Timeline {
-        scale: Scale::linear(0.0, cycles.into()).over(canvas.pick(84.0, 56.0), canvas.width - 2.0),
+        scale: Scale::linear(0.0, cycles.into()).over(canvas.pick(84.0, 56.0), canvas.width() - 2.0),
         cycles_per_column: cycles.div_ceil(canvas.pick(128, 64)),
         now: inputs.step.up_to(cycles),
         row_height,
@@ -91,7 +91,7 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
         },
     };
 
-    canvas.paragraph(1.0, 8.0, canvas.width - 2.0, Tone::Ink, &summary);
+    canvas.paragraph(1.0, 8.0, canvas.width() - 2.0, Tone::Ink, &summary);
     let top = canvas.pick(26.0, 42.0);
     let pitch = row_height + warps_height + 16.0;
     for scheduler in 0..shown {

@@ -75,33 +75,36 @@ pub(super) fn panel(
         canvas.note(spare.mid_x(), spare.mid_y(), if warps == 0 { "no warps" } else { "room for more warps" }).middle();
     }
 
-    canvas.secret = true;
-    canvas.rect(Rect { w: played - left, ..strip }, Tone::Idle);
-    timeline.marks(canvas, strip, Tone::Primary, &|column| columns[column][warps]);
-    let tally_of = |warp: usize, column: usize| columns[column][warp];
-    for warp in 0..warps {
-        let tally = |column: usize| tally_of(warp, column);
-        canvas.rect(Rect { w: played - left, ..row(warp) }, timeline.stalled);
-        // Every cycle in which the warp was ready is marked first, and those in which it issued go over them.
-        timeline.marks(canvas, row(warp), Tone::PrimarySoft, &|column| Tally {
-            issued: tally(column).ready,
-            ..tally(column)
-        });
-        timeline.marks(canvas, row(warp), Tone::Primary, &tally);
-    }
-    let cycle_width = timeline.scale.at(1.0) - left;
-    if cycle_width >= 8.0 {
-        let gaps = canvas.batch(Tone::Panel);
-        for cycle in 1..=timeline.now {
-            gaps.and(Rect::new(timeline.scale.at(cycle.into()) - 0.5, top, 1.0, row(warps).y - top));
+    canvas.secretly(|canvas| {
+        canvas.rect(Rect { w: played - left, ..strip }, Tone::Idle);
+        timeline.marks(canvas, strip, Tone::Primary, &|column| columns[column][warps]);
+        let tally_of = |warp: usize, column: usize| columns[column][warp];
+        for warp in 0..warps {
+            let tally = |column: usize| tally_of(warp, column);
+            canvas.rect(Rect { w: played - left, ..row(warp) }, timeline.stalled);
+            // Every cycle in which the warp was ready is marked first, and those in which it issued go over them.
+            timeline.marks(canvas, row(warp), Tone::PrimarySoft, &|column| Tally {
+                issued: tally(column).ready,
+                ..tally(column)
+            });
+            timeline.marks(canvas, row(warp), Tone::Primary, &tally);
         }
-    }
-    for (cycle, column) in columns.iter().enumerate().filter(|_| cycle_width >= 16.0) {
-        if let Some(warp) = column[..warps].iter().position(|tally| tally.issued > 0) {
-            canvas.text(timeline.scale.at(cycle as f64 + 0.5), strip.mid_y(), &name(warp)).middle().tone(Tone::Panel);
+        let cycle_width = timeline.scale.at(1.0) - left;
+        if cycle_width >= 8.0 {
+            let gaps = canvas.batch(Tone::Panel);
+            for cycle in 1..=timeline.now {
+                gaps.and(Rect::new(timeline.scale.at(cycle.into()) - 0.5, top, 1.0, row(warps).y - top));
+            }
         }
-    }
-    canvas.secret = false;
+        for (cycle, column) in columns.iter().enumerate().filter(|_| cycle_width >= 16.0) {
+            if let Some(warp) = column[..warps].iter().position(|tally| tally.issued > 0) {
+                canvas
+                    .text(timeline.scale.at(cycle as f64 + 0.5), strip.mid_y(), &name(warp))
+                    .middle()
+                    .tone(Tone::Panel);
+            }
+        }
+    });
 }
 
 /// For each column played so far, a tally for each warp, and last one for the scheduler.

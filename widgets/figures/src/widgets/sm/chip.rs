@@ -72,10 +72,12 @@ fn sliver_of_dram(canvas: &mut Canvas, gpu: &Gpu, frame: Rect) {
 /// A bar for the time that a load takes, on a scale that is the same for every GPU.
 fn latency(canvas: &mut Canvas, gpu: &Gpu, y: f64, source: &str, cycles: u32) {
     let slowest = GPUS.iter().map(|gpu| gpu.latency.dram).max().unwrap_or(1);
-    let wait = Scale::linear(0.0, slowest.into()).over(canvas.pick(452.0, 1.0), canvas.width - 1.0);
+    let wait = Scale::linear(0.0, slowest.into()).over(canvas.pick(452.0, 1.0), canvas.width() - 1.0);
     canvas.text(wait.from, y - 11.0, &["A load from ", source].concat()).bold();
-    canvas.secret = true;
-    canvas.note(wait.to, y - 11.0, &format!("{cycles} cycles, {} ns", number(nanoseconds(gpu, cycles).round()))).end();
-    canvas.cell(Rect::new(wait.from, y, wait.at(cycles.into()) - wait.from, 14.0), Tone::Warning, "");
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        canvas
+            .note(wait.to, y - 11.0, &format!("{cycles} cycles, {} ns", number(nanoseconds(gpu, cycles).round())))
+            .end();
+        canvas.cell(Rect::new(wait.from, y, wait.at(cycles.into()) - wait.from, 14.0), Tone::Warning, "");
+    });
 }

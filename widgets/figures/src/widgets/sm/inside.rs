@@ -22,7 +22,7 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs, warps: u32, split: Spli
     // The pool is as wide as the four quarters of the register file together, so heights compare.
     let (width, y) = (partitions.nth(0).w * f64::from(PARTITIONS), canvas.pick(file.y, file.bottom() + 60.0));
     let height = file.h * f64::from(gpu.l1_kb) / REGISTER_FILE_KB;
-    pool(canvas, Rect::new(canvas.pick(canvas.width - 1.0 - width, 10.0), y, width, height), inputs, split);
+    pool(canvas, Rect::new(canvas.pick(canvas.width() - 1.0 - width, 10.0), y, width, height), inputs, split);
     let legend = [(Tone::Primary, "resident warp"), (Tone::Hatched, "rounding"), (Tone::Faint, "free")];
     canvas.end_with_legend(y + canvas.pick(file.h + 46.0, height + 18.0), &legend);
 }

@@ -8,7 +8,7 @@ use warpbook_kit::{Canvas, Rect, Tone};
 pub(super) fn draw(canvas: &mut Canvas, trace: &Trace) {
     let Trace { before, now, rescale, .. } = trace;
     let (x, top, pitch) = canvas.pick((448.0, 22.0, 60.0), (1.0, 330.0, 44.0));
-    let width = canvas.width - x - 1.0;
+    let width = canvas.width() - x - 1.0;
 
     let has_risen = now.max > before.max;
     let rescaling = match (*rescale == 1.0, has_risen) {
@@ -32,12 +32,12 @@ pub(super) fn draw(canvas: &mut Canvas, trace: &Trace) {
         ("Output: rescale, and add term × value", output, Tone::Ink),
         ("Result: output ÷ sum", result, if is_sound { Tone::Primary } else { Tone::Warning }),
     ];
-    canvas.secret = true;
-    for (row, (title, working, tone)) in rows.iter().enumerate() {
-        let y = top + pitch * row as f64;
-        canvas.note(x, y, title);
-        canvas.text(x, y + 19.0, if trace.keys.is_empty() { "no keys yet" } else { working }).bold().tone(*tone);
-    }
-    canvas.secret = false;
+    canvas.secretly(|canvas| {
+        for (row, (title, working, tone)) in rows.iter().enumerate() {
+            let y = top + pitch * row as f64;
+            canvas.note(x, y, title);
+            canvas.text(x, y + 19.0, if trace.keys.is_empty() { "no keys yet" } else { working }).bold().tone(*tone);
+        }
+    });
     canvas.veil(Rect::new(x, top - 10.0, width, 3.0 * pitch + 40.0), "What must the old totals do?");
 }

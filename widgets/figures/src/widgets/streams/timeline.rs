@@ -31,7 +31,7 @@ impl Timeline<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         // Long timelines are in milliseconds, so that the axis needs no prefixes.
         let (unit, title) = if self.end < 1e4 { (1.0, "Time (µs)") } else { (1e3, "Time (ms)") };
-        let clock = Scale::linear(0.0, self.end / unit).over(canvas.pick(66.0, 58.0), canvas.width - 3.0);
+        let clock = Scale::linear(0.0, self.end / unit).over(canvas.pick(66.0, 58.0), canvas.width() - 3.0);
         let row = |kind: Kind| Rect::new(clock.from, self.top(kind), clock.to - clock.from, BAR_HEIGHT);
         for (kind, name) in
             [(Kind::Call, "CPU"), (Kind::In, "Copy in"), (Kind::Kernel, "Kernels"), (Kind::Out, "Copy out")]
@@ -48,17 +48,17 @@ impl Timeline<'_> {
             let (left, right) = (clock.at(span.start / unit), clock.at(span.end / unit));
             Rect { x: left, w: (right - left - 0.5).max(THINNEST), ..row(span.kind) }
         };
-        canvas.secret = true;
-        if self.spans.len() <= MOST_JOINED {
-            self.draw_joins(canvas, &bar);
-        }
-        // Calls are drawn last, since a wait that follows a very short one would hide it.
-        for is_call in [false, true] {
-            for span in self.shown().filter(|span| (span.kind == Kind::Call) == is_call) {
-                self.draw_bar(canvas, span, bar(span));
+        canvas.secretly(|canvas| {
+            if self.spans.len() <= MOST_JOINED {
+                self.draw_joins(canvas, &bar);
             }
-        }
-        canvas.secret = false;
+            // Calls are drawn last, since a wait that follows a very short one would hide it.
+            for is_call in [false, true] {
+                for span in self.shown().filter(|span| (span.kind == Kind::Call) == is_call) {
+                    self.draw_bar(canvas, span, bar(span));
+                }
+            }
+        });
 
         canvas.axis(&clock, frame.bottom() + 6.0, title);
         let mut legend = vec![(Tone::Muted, "a call"), (Tone::WarningSoft, "waiting"), (Tone::Primary, "a kernel")];

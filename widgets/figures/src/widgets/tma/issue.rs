@@ -26,7 +26,7 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs, chunks: u64) {
             _ if thread == chosen => Tone::Primary,
             _ => Tone::WarningSoft,
         };
-        let label = if copies > 0 && canvas.wide { copies.to_string() } else { String::new() };
+        let label = if copies > 0 && canvas.is_wide() { copies.to_string() } else { String::new() };
         canvas.cell(block.nth(thread as usize), tone, &label).sets(inputs.thread, thread);
     }
 

@@ -64,25 +64,25 @@ pub(super) fn landed(canvas: &mut Canvas, transfer: &Transfer, side: Rect) {
         Rect::new(side.x, side.y + canvas.pick(0.0, 4.0), map.box_columns as f64 * zoom, map.box_rows as f64 * zoom);
     let skipped = |start: i64| (-start).max(0) as f64 * zoom;
     canvas.veil(Rect { y: whole.y, h: side.h - 4.0, ..side }, "How much of the box arrives?");
-    canvas.secret = true;
-    canvas.rect(whole, fill(transfer));
-    if columns * rows > 0 {
-        let data = Rect::new(
-            whole.x + skipped(transfer.x),
-            whole.y + skipped(transfer.y),
-            columns as f64 * zoom,
-            rows as f64 * zoom,
+    canvas.secretly(|canvas| {
+        canvas.rect(whole, fill(transfer));
+        if columns * rows > 0 {
+            let data = Rect::new(
+                whole.x + skipped(transfer.x),
+                whole.y + skipped(transfer.y),
+                columns as f64 * zoom,
+                rows as f64 * zoom,
+            );
+            canvas.cell(data, Tone::Primary, &format!("{rows} × {columns}")).key("data", 1);
+        }
+        let zeros = count(transfer.zeros() as f64, "zero");
+        let values = count((rows * columns) as f64, "value");
+        canvas.paragraph(
+            side.x,
+            side.bottom() + 14.0,
+            side.w,
+            Tone::Muted,
+            &format!("{values}, and {zeros} from beyond the edge"),
         );
-        canvas.cell(data, Tone::Primary, &format!("{rows} × {columns}")).key("data", 1);
-    }
-    let zeros = count(transfer.zeros() as f64, "zero");
-    let values = count((rows * columns) as f64, "value");
-    canvas.paragraph(
-        side.x,
-        side.bottom() + 14.0,
-        side.w,
-        Tone::Muted,
-        &format!("{values}, and {zeros} from beyond the edge"),
-    );
-    canvas.secret = false;
+    });
 }

@@ -47,8 +47,11 @@ pub(super) fn draw(canvas: &mut Canvas, inputs: &Inputs) -> String {
     canvas.note(strip.x, strip.bottom() + 20.0, "All of it goes into one update of a sum.");
 
     canvas.gap(44.0);
-    let frames =
-        if canvas.wide { canvas.band(112.0).columns([1.0; 3], 24.0) } else { canvas.band(348.0).rows([1.0; 3], 12.0) };
+    let frames = if canvas.is_wide() {
+        canvas.band(112.0).columns([1.0; 3], 24.0)
+    } else {
+        canvas.band(348.0).rows([1.0; 3], 12.0)
+    };
     for (measure, frame) in MEASURES.into_iter().zip(frames) {
         chart(canvas, inputs, frame, measure);
     }
@@ -74,12 +77,12 @@ fn chart(canvas: &mut Canvas, inputs: &Inputs, frame: Rect, measure: Measure) {
     for (&bits, track) in PRECISIONS.values().iter().zip(tracks.rows([1.0; 4], 4.0)) {
         let value = measure.of(multiply_at(inputs, bits));
         canvas.note(frame.x, track.mid_y(), PRECISIONS.label(bits));
-        canvas.secret = is_asked;
-        let bar = Rect { w: track.w * value / top, ..track };
-        let tone = if inputs.precision.is(bits) { Tone::Primary } else { Tone::PrimarySoft };
-        canvas.cell(bar, tone, "").sets(inputs.precision, bits);
-        canvas.text(bar.right() + 5.0, bar.mid_y(), &number(value));
-        canvas.secret = false;
+        canvas.secretly_if(is_asked, |canvas| {
+            let bar = Rect { w: track.w * value / top, ..track };
+            let tone = if inputs.precision.is(bits) { Tone::Primary } else { Tone::PrimarySoft };
+            canvas.cell(bar, tone, "").sets(inputs.precision, bits);
+            canvas.text(bar.right() + 5.0, bar.mid_y(), &number(value));
+        });
     }
     if is_asked {
         canvas.veil(Rect { w: frame.w - 38.0, ..tracks }, "Do these bars grow?");

@@ -56,7 +56,7 @@ fn ticks(canvas: &mut Canvas, across: &Scale, y: f64) {
         let x = across.at(size.into());
         canvas.line(x, y, x, y + 5.0, Tone::Muted);
         if last_numbered - x > 20.0 {
-            canvas.note(x.min(canvas.width - 12.0), y + 13.0, &size.to_string()).middle();
+            canvas.note(x.min(canvas.width() - 12.0), y + 13.0, &size.to_string()).middle();
             last_numbered = x;
         }
     }
