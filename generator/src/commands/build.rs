@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use warpbook_site::diagnostic::{Diagnostic, shown};
+use warpbook_site::output;
+use warpbook_site::site::Site;
+
 use super::{BookArguments, count};
-use crate::diagnostic::{Diagnostic, shown};
-use crate::output;
+use crate::archive;
 use crate::pipeline::Options;
-use crate::publish::archive;
-use crate::site::Site;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use warpbook_site::diagnostic::{Diagnostic, listed, shown};
+
 use super::modules::BookModules;
-use crate::diagnostic::{Diagnostic, listed, shown};
 use crate::widget_crate;
 
 #[derive(clap::Args)]

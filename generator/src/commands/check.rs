@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
+use warpbook_site::output;
+
 use super::{BookArguments, count};
-use crate::output;
 use crate::pipeline::{self, Cache, Options};
 
 #[derive(clap::Args)]

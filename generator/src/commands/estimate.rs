@@ -10,10 +10,10 @@ use warpbook_lab::estimate::{Advice, Estimate, EstimateOptions, Topic};
 use warpbook_model::hardware::gpu::{GPUS, Gpu, MAX_REGISTERS_PER_THREAD};
 use warpbook_model::hardware::timing::duration;
 use warpbook_model::notation::text::{count, number, percent, prefixed, suggest};
+use warpbook_site::diagnostic::{Diagnostic, Location, shown};
+use warpbook_site::sources::Sources;
 
 use super::lab::{Call, Files, label, printable};
-use crate::diagnostic::{Diagnostic, Location, shown};
-use crate::sources::Sources;
 
 /// The characters in a bar that is as long as the whole time.
 const BAR_LENGTH: f64 = 40.0;
@@ -75,11 +75,11 @@ impl Pages {
             let error = Diagnostic::error("this folder has no book.toml").at(Location::file(root));
             return Err(error.hint("give `--book` the book's own folder"));
         };
-        let (config, _) = crate::config::load(&folder, &Sources::new(&folder, false), false)?;
+        let (config, _) = warpbook_site::config::load(&folder, &Sources::new(&folder, false), false)?;
         let place = |page: &str| match &config.address {
             Some(address) => {
                 let (file, fragment) = page.split_at(page.find('#').unwrap_or(page.len()));
-                format!("{address}{}{fragment}", crate::summary::usual_path(file))
+                format!("{address}{}{fragment}", warpbook_site::summary::usual_path(file))
             }
             None => shown(&root.join(&config.src).join(page)),
         };

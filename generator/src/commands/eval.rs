@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use clap::Args;
 use warpbook_figures::{Figure, Refusal, Request, Room, Table, Widget};
 use warpbook_model::notation::expr::Value;
+use warpbook_site::diagnostic::{Diagnostic, Location};
+use warpbook_site::figure::export;
+use warpbook_site::module::Module;
+use warpbook_site::table::read_csv;
 
 use super::modules::{CatalogueArguments, find};
-use crate::diagnostic::{Diagnostic, Location};
-use crate::figure::export;
-use crate::module::Module;
-use crate::table::read_csv;
 
 /// PNG pixels for each pixel of a drawing.
 const PNG_SCALE: f32 = 2.0;
@@ -83,7 +83,7 @@ fn evaluate(arguments: &Arguments) -> Result<String, Diagnostic> {
 
 fn load_table(path: &Path) -> Result<Table, Diagnostic> {
     let unreadable = |error| Diagnostic::error(format!("cannot read the table: {error}")).at(Location::file(path));
-    let text = crate::sources::decode(path, std::fs::read(path).map_err(unreadable)?)?;
+    let text = warpbook_site::sources::decode(path, std::fs::read(path).map_err(unreadable)?)?;
     let (table, warnings) = read_csv(path, &text)?;
     super::report(&warnings);
     Ok(table)

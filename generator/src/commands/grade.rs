@@ -8,9 +8,9 @@ use clap::Args;
 use serde_json::{Value, json};
 use warpbook_lab::exercise::{Case, Grade, Judged, label};
 use warpbook_lab::{Argument, Fill, Input, Language};
+use warpbook_site::diagnostic::{Diagnostic, Location};
 
 use super::lab::{KernelFile, printable, read};
-use crate::diagnostic::{Diagnostic, Location};
 use crate::directive::Grader;
 
 #[derive(Args)]

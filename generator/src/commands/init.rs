@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::diagnostic::{Diagnostic, listed, shown};
+use warpbook_site::diagnostic::{Diagnostic, listed, shown};
 
 macro_rules! starter {
     ($($path:literal),*) => { [$(($path, include_str!(concat!("../../starter/", $path)))),*] };

@@ -21,10 +21,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use warpbook_site::diagnostic::Diagnostic;
+use warpbook_site::site::Site;
 
-use crate::diagnostic::Diagnostic;
 use crate::pipeline::{self, Cache, Options};
-use crate::site::Site;
 
 /// Builds interactive textbooks from Markdown.
 #[derive(Parser)]
@@ -125,7 +125,7 @@ fn usual_book() -> PathBuf {
 
 /// A folder as it would be typed in a command.
 fn for_shell(folder: &Path) -> String {
-    let name = crate::diagnostic::shown(folder);
+    let name = warpbook_site::diagnostic::shown(folder);
     if name.contains(' ') { format!("\"{name}\"") } else { name }
 }
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use warpbook_figures::Widget;
 use warpbook_model::notation::text::suggest;
+use warpbook_site::config::{self, ModuleSettings};
+use warpbook_site::diagnostic::{Diagnostic, Severity};
+use warpbook_site::module::Catalogue;
+use warpbook_site::sources::Sources;
 
-use crate::config::{self, ModuleSettings};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::module::Catalogue;
 use crate::pipeline::find_root;
-use crate::sources::Sources;
 
 /// The modules that a book names.
 pub(super) struct BookModules {

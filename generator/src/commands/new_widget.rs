@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use warpbook_site::config::{MODULE_NAME_RULE, is_module_name};
+use warpbook_site::diagnostic::{Diagnostic, shown};
+
 use super::modules::BookModules;
-use crate::config::{MODULE_NAME_RULE, is_module_name};
-use crate::diagnostic::{Diagnostic, shown};
 use crate::{directive, widget_crate};
 
 #[derive(clap::Args)]

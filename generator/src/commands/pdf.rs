@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use warpbook_site::diagnostic::{Diagnostic, shown};
+
 use super::{BookArguments, count};
-use crate::diagnostic::{Diagnostic, shown};
+use crate::pdf;
 use crate::pipeline::Options;
-use crate::publish::pdf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

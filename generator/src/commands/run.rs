@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use clap::Args;
 use warpbook_lab::{Console, Language, LaunchReport, Output, ProgramOptions, ProgramReport, Progress, limits};
 use warpbook_model::notation::text::number;
+use warpbook_site::diagnostic::{Diagnostic, Location};
 
 use super::lab::{Files, Preprocessor, label, printable, table};
 use super::{report, warn};
-use crate::diagnostic::{Diagnostic, Location};
 
 /// The tables that are printed. The JSON has every launch.
 const SHOWN_TABLES: usize = 12;
@@ -104,7 +104,7 @@ fn print_findings(files: &Files, outcome: &ProgramReport) {
 /// Passes the program's text on as it comes, and shows how far it is.
 struct Terminal {
     shows_output: bool,
-    progress: crate::progress::Progress,
+    progress: warpbook_site::progress::Progress,
     /// Whether the program has left a line unfinished on the terminal, which progress must not overwrite.
     is_mid_line: bool,
     error: Option<io::Error>,
@@ -112,7 +112,7 @@ struct Terminal {
 
 impl Terminal {
     fn new(shows_output: bool) -> Self {
-        Self { shows_output, progress: crate::progress::Progress::new(), is_mid_line: false, error: None }
+        Self { shows_output, progress: warpbook_site::progress::Progress::new(), is_mid_line: false, error: None }
     }
 
     fn finish(self) -> Result<(), Diagnostic> {

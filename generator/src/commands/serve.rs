@@ -3,8 +3,9 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::ExitCode;
 
+use warpbook_site::diagnostic::Diagnostic;
+
 use super::BookArguments;
-use crate::diagnostic::Diagnostic;
 use crate::pipeline::{self, Options};
 
 const DEFAULT_PORTS: std::ops::Range<u16> = 3000..3020;

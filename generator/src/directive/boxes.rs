@@ -1,11 +1,12 @@
 //! Directives that set their body apart (admonitions, takeaways, answers, tabs), and those that only mark a place.
 
+use warpbook_site::diagnostic::Problem;
+use warpbook_site::draft::Hole;
+use warpbook_site::html;
+use warpbook_site::markdown::{Renderer, admonition};
+use warpbook_site::text::is_blank;
+
 use super::Directive;
-use crate::diagnostic::Problem;
-use crate::draft::Hole;
-use crate::html;
-use crate::markdown::{Renderer, admonition};
-use crate::text::is_blank;
 
 /// Writes `opening`, the argument or else the phrase `title`, `middle`, the body and `closing`.
 fn titled(renderer: &mut Renderer, directive: &Directive, title: &str, [opening, middle, closing]: [&str; 3]) {

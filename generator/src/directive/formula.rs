@@ -1,9 +1,8 @@
 //! An expression in a directive's option, whose errors point into the chapter.
 
 use warpbook_model::notation::expr::{Expr, ExprError, Scope, Value};
-
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::text::Text;
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::text::Text;
 
 pub(super) struct Formula {
     source: Text,

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::draft::{Mark, Rank, Term, term_key};
+use warpbook_site::html::slug;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::text::{Text, indentation, is_blank};
+
 use super::Directive;
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::draft::{Mark, Rank, Term, term_key};
-use crate::html::slug;
-use crate::markdown::Renderer;
-use crate::text::{Text, indentation, is_blank};
 
 /// One or more terms, and the definition that they share.
 #[derive(Default)]

@@ -2,15 +2,15 @@
 
 use warpbook_model::hardware::gpu::{GPUS, Gpu, Precision};
 use warpbook_model::notation::expr::Value;
+use warpbook_site::diagnostic::{Diagnostic, Problem, listed};
+use warpbook_site::language::Words;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::numbering::Series;
+use warpbook_site::text::Text;
 
 use super::Directive;
 use super::formula::Formula;
 use super::numbered::{Column, number, text_table, write_table};
-use crate::diagnostic::{Diagnostic, Problem, listed};
-use crate::language::Words;
-use crate::markdown::Renderer;
-use crate::numbering::Series;
-use crate::text::Text;
 
 pub(super) fn gpus(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     let number = number(renderer, directive, Series::Table);

@@ -17,17 +17,17 @@ mod theorems;
 mod widget;
 
 use warpbook_model::notation::text::distance;
+use warpbook_site::diagnostic::{Diagnostic, Problem, listed};
+use warpbook_site::draft::Hole;
+use warpbook_site::fence::{Block, split_info};
+use warpbook_site::limits::DIRECTIVE_DEPTH;
+use warpbook_site::listing;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::module::Catalogue;
+use warpbook_site::text::is_blank;
 
 pub(crate) use self::lab::grader::Grader;
 use self::parse::Directive;
-use crate::diagnostic::{Diagnostic, Problem, listed};
-use crate::draft::Hole;
-use crate::fence::{Block, split_info};
-use crate::limits::DIRECTIVE_DEPTH;
-use crate::listing;
-use crate::markdown::Renderer;
-use crate::module::Catalogue;
-use crate::text::is_blank;
 
 /// A directive that is not a widget.
 #[derive(Clone, Copy)]

@@ -1,15 +1,16 @@
 //! Pictures, tables and equations, and the numbers and names that they share with widgets.
 
+use warpbook_site::config::Config;
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::draft::{Anchor, Fragment, Hole, Label, Rank};
+use warpbook_site::html::{self, escape};
+use warpbook_site::markdown::{Renderer, TABLE_END, TABLE_START, with_plain_maths};
+use warpbook_site::numbering::Series;
+use warpbook_site::table::Table;
+use warpbook_site::text::{Text, is_blank, offset_in};
+
 use super::Directive;
 use super::parse::Fences;
-use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::draft::{Anchor, Fragment, Hole, Label, Rank};
-use crate::html::{self, escape};
-use crate::markdown::{Renderer, TABLE_END, TABLE_START, with_plain_maths};
-use crate::numbering::Series;
-use crate::table::Table;
-use crate::text::{Text, is_blank, offset_in};
 
 pub(super) struct Number {
     /// Such as `7.2`.

@@ -1,8 +1,8 @@
 //! The parts of a directive: its name, its argument, its `:option:` lines and its body.
 
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::fence::{Block, is_name_character, split_info};
-use crate::text::{Pos, Text, indentation, is_blank, offset_in, split_containers};
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::fence::{Block, is_name_character, split_info};
+use warpbook_site::text::{Pos, Text, indentation, is_blank, offset_in, split_containers};
 
 /// A directive as its author wrote it.
 pub(crate) struct Directive {

@@ -1,11 +1,12 @@
 //! `{quiz}`: a question, then a task list of choices, each with its explanation.
 
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::draft::Rank;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::text::{Text, indentation, is_blank, offset_in};
+
 use super::Directive;
 use super::parse::Fences;
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::draft::Rank;
-use crate::markdown::Renderer;
-use crate::text::{Text, indentation, is_blank, offset_in};
 
 /// Splits a line `- [x] words` into whether it is ticked, and its words.
 fn split_choice(line: &str) -> Option<(bool, &str)> {

@@ -1,12 +1,13 @@
 //! Theorems and their like, proofs, and exercises to be done on paper, with their solutions.
 
+use warpbook_site::diagnostic::Problem;
+use warpbook_site::draft::{Anchor, Fragment, Hole};
+use warpbook_site::markdown::{Renderer, with_plain_maths};
+use warpbook_site::numbering::{ReferenceForm, Series};
+use warpbook_site::text::is_blank;
+
 use super::numbered::{number, record_name};
 use super::{Directive, Kind};
-use crate::diagnostic::Problem;
-use crate::draft::{Anchor, Fragment, Hole};
-use crate::markdown::{Renderer, with_plain_maths};
-use crate::numbering::{ReferenceForm, Series};
-use crate::text::is_blank;
 
 const STYLESHEET: &str = "theorems.css";
 

@@ -1,14 +1,14 @@
 //! A widget's directive: hands its options to `figure`, and traces that module's errors to their lines.
 
 use warpbook_figures::Widget;
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::figure::{OptionError, Placed};
+use warpbook_site::markdown::Renderer;
+use warpbook_site::numbering::Series;
 
 use super::Directive;
 use super::numbered::number;
 use super::parse::Setting;
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::figure::{OptionError, Placed};
-use crate::markdown::Renderer;
-use crate::numbering::Series;
 
 /// Marks the caption's place in the figure's HTML. No source file may hold this character.
 const CAPTION: &str = "\0";

@@ -9,11 +9,11 @@ mod protocol;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::book::Book;
-use crate::config::Step;
-use crate::diagnostic::{Diagnostic, Location};
-use crate::include;
-use crate::sources::{Inputs, Sources, normalise};
+use warpbook_site::book::Book;
+use warpbook_site::config::Step;
+use warpbook_site::diagnostic::{Diagnostic, Location};
+use warpbook_site::include;
+use warpbook_site::sources::{Inputs, Sources, normalise};
 
 /// A chapter that the preprocessors changed or made.
 #[derive(PartialEq)]

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::iter::Peekable;
 use std::slice;
 
+use warpbook_site::book::{Book, Chapter, Entry, Link, Target};
+use warpbook_site::diagnostic::Diagnostic;
+use warpbook_site::html;
+
 use super::protocol::{self, Item};
-use crate::book::{Book, Chapter, Entry, Link, Target};
-use crate::diagnostic::Diagnostic;
-use crate::html;
 
 /// The book as items. `texts` has the Markdown of each chapter.
 pub(super) fn items(book: &Book, texts: &[String]) -> Vec<Item> {
@@ -85,7 +86,7 @@ pub(super) fn adopt(book: &mut Book, items: Vec<Item>) -> Result<Vec<String>, Di
     };
     adoption.level(items, 0)?;
     let Adoption { texts, pages, .. } = adoption;
-    crate::appendices::give_series(&mut book.chapters);
+    warpbook_site::appendices::give_series(&mut book.chapters);
 
     // The protocol has no links to other sites or to parts of pages. They went as drafts, and are known by title.
     let mut targets = HashMap::new();

@@ -6,9 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-use crate::config::Preprocessor;
-use crate::diagnostic::Diagnostic;
+use warpbook_site::config::Preprocessor;
+use warpbook_site::diagnostic::Diagnostic;
 
 /// The release of mdBook whose protocol this is. Programs compare it with their own.
 const MDBOOK_VERSION: &str = "0.5.0";

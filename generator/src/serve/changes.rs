@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::output::hash_file;
-use crate::site::{Content, Site};
+use warpbook_site::output::hash_file;
+use warpbook_site::site::{Content, Site};
 
 /// A larger file is compared by its length and time alone.
 const HASHED_BYTES: u64 = 32 << 20;

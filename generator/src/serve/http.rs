@@ -16,11 +16,11 @@ use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::TokioIo;
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch::Receiver;
+use warpbook_site::html::{encode, escape};
+use warpbook_site::site::Content;
 
 use super::Edition;
 use super::files::{self, Wanted};
-use crate::html::{encode, escape};
-use crate::site::Content;
 
 type Body = Either<Full<Bytes>, Channel<Bytes>>;
 type Response = hyper::Response<Body>;

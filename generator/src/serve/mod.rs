@@ -9,10 +9,10 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use crate::diagnostic::Diagnostic;
 use crate::pipeline::{self, Cache, Options, Outcome};
-use crate::site::Site;
 use changes::Changes;
+use warpbook_site::diagnostic::Diagnostic;
+use warpbook_site::site::Site;
 use watch::Watch;
 
 /// An editor that saves by renaming leaves a moment with no file, so errors wait this long for the rest of a save.

@@ -8,8 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-
-use crate::diagnostic::{Diagnostic, shown};
+use warpbook_site::diagnostic::{Diagnostic, shown};
 
 /// One save makes several events. It is over when none has come for this long.
 const QUIET: Duration = Duration::from_millis(8);

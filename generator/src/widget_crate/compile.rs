@@ -6,11 +6,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{KIT_FOLDER, kit};
-use crate::config::ModuleSettings;
-use crate::diagnostic::{Diagnostic, cannot_write, shown};
-use crate::module::Module;
-use crate::sources::Sources;
+use warpbook_site::config::{KIT_FOLDER, ModuleSettings};
+use warpbook_site::diagnostic::{Diagnostic, cannot_write, shown};
+use warpbook_site::module::Module;
+use warpbook_site::sources::Sources;
+
+use super::kit;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 

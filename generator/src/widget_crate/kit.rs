@@ -5,11 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry};
-
-use crate::diagnostic::{Diagnostic, cannot_write};
-
-/// The folder, in the author's crate, that holds the kit. Everything in it is ours.
-pub(crate) const KIT_FOLDER: &str = ".kit";
+use warpbook_site::config::KIT_FOLDER;
+use warpbook_site::diagnostic::{Diagnostic, cannot_write};
 
 const IGNORE: &str = "# warpbook unpacks this folder, and replaces whatever is changed in it.\n*\n";
 

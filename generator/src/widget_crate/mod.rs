@@ -7,5 +7,4 @@ mod kit;
 mod start;
 
 pub(crate) use self::compile::compile;
-pub(crate) use self::kit::KIT_FOLDER;
 pub(crate) use self::start::start;

@@ -4,9 +4,10 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use warpbook_site::diagnostic::{Diagnostic, Location, cannot_write, shown};
+use warpbook_site::sources::{decode, parse_toml};
+
 use super::kit;
-use crate::diagnostic::{Diagnostic, Location, cannot_write, shown};
-use crate::sources::{decode, parse_toml};
 
 /// Stands for the widget's name in [`FILES`].
 const PLACEHOLDER: &str = "my-widget";

@@ -28,12 +28,18 @@ fn imports(source: &str) -> BTreeSet<String> {
 
 #[test]
 fn no_module_imports_one_that_imports_it() {
-    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap();
+    assert_no_cycle("src", ("pipeline", "directive"));
+    assert_no_cycle("site/src", ("resolve", "draft"));
+}
+
+/// Checks the crate in `folder`. One import that it is known to have shows that the imports were found.
+fn assert_no_cycle(folder: &str, (importer, imported): (&str, &str)) {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let mut left: BTreeMap<String, BTreeSet<String>> = entries
         .map(|entry| entry.unwrap().path())
         .map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), imports(&source_of(&path))))
         .collect();
-    assert!(left["directive"].contains("markdown"));
+    assert!(left[importer].contains(imported));
     loop {
         let imports_none = |name: &String| left[name].iter().all(|other| other == name || !left.contains_key(other));
         let is_unused = |name: &String| left.iter().all(|(other, used)| other == name || !used.contains(name));

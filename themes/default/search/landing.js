@@ -3,7 +3,7 @@
 import { parseQuery, findHits, bestHit } from "./words.js";
 /** @import { Hit } from "./words.js" */
 
-/** What the index leaves out, and where its sections start. generator/src/markdown/searched.rs has the same lists. */
+/** What the index leaves out, and where its sections start. generator/site/src/markdown/searched.rs has the same lists. */
 const UNREAD =
   "svg, math, script, style, template, button, select, textarea, nav, [data-search=off], .sidenote, .sidenote-number, " +
   ".footnote-reference, .footnote-back, .boring, .quiz-verdict, .citation, .references-title, .widget-panel";

@@ -1,5 +1,5 @@
 // Reads the index, and ranks the sections for a query. The index is a set of scripts, so that it loads from disk too;
-// generator/src/search/ describes them.
+// generator/site/src/search/ describes them.
 
 import { meantWord } from "./slips.js";
 import { parseQuery, stemOf, spellingsOf } from "./words.js";

@@ -1,4 +1,4 @@
-// The words of a query, and where a text has them. generator/src/search/terms.rs cuts the book's text in the same way.
+// The words of a query, and where a text has them. generator/site/src/search/terms.rs cuts the book's text in the same way.
 
 /**
  * @typedef {{text: string, whole: string, parts: string[]}} Word A word of the query: as typed, folded, and in pieces.

@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 use warpbook_lab::{Argument, Language, Launch, Parameter, Source};
+use warpbook_site::diagnostic::Diagnostic;
 
 use super::data::Given;
 use super::{Files, KernelFile, Preprocessor, printable};
 use crate::commands::{fail, report};
-use crate::diagnostic::Diagnostic;
 
 /// The launch that is suggested when none is given.
 const SUGGESTED_GRID: [u32; 3] = [4, 1, 1];

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 use warpbook_lab::{Argument, Buffer, Fill, Input, Parameter, Report, Scalar};
+use warpbook_site::diagnostic::{Diagnostic, Location, listed};
 
 use super::npy;
 use super::table::shortest;
-use crate::diagnostic::{Diagnostic, Location, listed};
 
 /// A buffer's name and a `.npy` file.
 #[derive(Clone)]

@@ -12,11 +12,11 @@ use std::process::ExitCode;
 use clap::Args;
 use warpbook_lab::{Options, Report, limits};
 
-use crate::diagnostic::Diagnostic;
 pub(super) use call::Call;
 use data::{Comparison, Results};
 pub(super) use source::{Files, KernelFile, Preprocessor, read};
 pub(super) use table::{label, printable, table};
+use warpbook_site::diagnostic::Diagnostic;
 
 #[derive(Args)]
 pub(super) struct Arguments {

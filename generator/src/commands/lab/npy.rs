@@ -4,9 +4,9 @@ use std::path::Path;
 
 use warpbook_lab::{Buffer, Scalar, limits};
 use warpbook_model::numbers::float::FP16;
+use warpbook_site::diagnostic::{Diagnostic, Location};
 
 use super::source::read_bytes;
-use crate::diagnostic::{Diagnostic, Location};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// The numbers start at a multiple of this.

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use warpbook_lab::{Error, Fault, Header, Headers, Language, Source, limits};
-
-use crate::diagnostic::{Diagnostic, Location, shown};
-use crate::sources::decode;
-use crate::text::unix_lines;
+use warpbook_site::diagnostic::{Diagnostic, Location, shown};
+use warpbook_site::sources::decode;
+use warpbook_site::text::unix_lines;
 
 /// Enough to tell that a kernel is too long.
 const MOST_BYTES: u64 = 4 * limits::SOURCE_BYTES as u64;

@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 use warpbook_figures::{Figure, Request, Widget};
 use warpbook_model::notation::expr::{Scope, Value};
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::figure;
+use warpbook_site::module::{Catalogue, Module};
+use warpbook_site::table::Table;
+use warpbook_site::text::{Pos, Text};
 
 use super::required;
-use crate::diagnostic::{Diagnostic, Problem};
 use crate::directive::Directive;
 use crate::directive::formula::Formula;
-use crate::figure;
-use crate::module::{Catalogue, Module};
-use crate::table::Table;
-use crate::text::{Pos, Text};
 
 /// One row, compared.
 pub(super) struct Case<'a> {

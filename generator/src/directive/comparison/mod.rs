@@ -8,18 +8,18 @@ use std::sync::Arc;
 
 use warpbook_model::notation::expr::Value;
 use warpbook_model::notation::text;
+use warpbook_site::config::Config;
+use warpbook_site::diagnostic::{Diagnostic, Problem};
+use warpbook_site::language::Words;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::numbering::Series;
+use warpbook_site::table::{Dataset, Table};
+use warpbook_site::text::{Text, is_blank};
 
 use self::cases::{Case, Recipe};
 use super::Directive;
 use super::formula::Formula;
 use super::numbered::{Column, choose_columns, number, text_table, write_table};
-use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::language::Words;
-use crate::markdown::Renderer;
-use crate::numbering::Series;
-use crate::table::{Dataset, Table};
-use crate::text::{Text, is_blank};
 
 pub(super) const OPTIONS: &[&str] =
     &["name", "data", "where", "set", "model", "measured", "tolerance", "expect", "columns"];

@@ -1,10 +1,9 @@
 //! The panel that exercises and playgrounds share. It is whole without a script, so that nothing moves when one comes.
 
 use warpbook_lab::Language;
-
-use crate::html::escape;
-use crate::markdown::Renderer;
-use crate::text::Pos;
+use warpbook_site::html::escape;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::text::Pos;
 
 /// Code that the editor can open.
 pub(super) struct Source {

@@ -5,18 +5,18 @@ use std::path::Path;
 use toml::Spanned;
 use warpbook_lab::Language;
 use warpbook_lab::exercise::{Assignment, label};
+use warpbook_site::diagnostic::{Diagnostic, Problem, listed, shown};
+use warpbook_site::draft::{Fragment, Hole, Label, ListedExercise, Rank};
+use warpbook_site::fence::Block;
+use warpbook_site::html::{self, escape};
+use warpbook_site::listing;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::text::{Pos, Text, is_blank};
 
 use super::bench::{Bench, Source};
 use super::manifest::{File, Manifest};
 use super::proof::{Claim, Pair};
-use crate::diagnostic::{Diagnostic, Problem, listed, shown};
 use crate::directive::{Directive, boxes};
-use crate::draft::{Fragment, Hole, Label, ListedExercise, Rank};
-use crate::fence::Block;
-use crate::html::{self, escape};
-use crate::listing;
-use crate::markdown::Renderer;
-use crate::text::{Pos, Text, is_blank};
 
 /// An exercise's folder, read.
 struct Folder {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use warpbook_lab::Language;
 use warpbook_lab::exercise::{Assignment, Case};
+use warpbook_site::diagnostic::Diagnostic;
 
 use super::manifest::{File, Manifest};
 use super::proof::Claim;
-use crate::diagnostic::Diagnostic;
 
 /// What grading needs of an exercise's folder.
 pub(crate) struct Grader {

@@ -8,9 +8,8 @@ use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 use warpbook_lab::exercise::{Assignment, Exercise, Formula, Goal, MapRecipe, Recipe};
 use warpbook_lab::{Language, Scalar};
-
-use crate::diagnostic::{Diagnostic, Location};
-use crate::markdown::Renderer;
+use warpbook_site::diagnostic::{Diagnostic, Location};
+use warpbook_site::markdown::Renderer;
 
 /// A file that has been read.
 #[derive(Clone)]

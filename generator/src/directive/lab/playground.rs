@@ -5,19 +5,19 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 use warpbook_lab::{Form, Language, Options, ProgramOptions};
+use warpbook_site::diagnostic::{Diagnostic, Location, Problem, listed, shown};
+use warpbook_site::draft::{Label, Rank};
+use warpbook_site::html::{self, escape};
+use warpbook_site::language::Words;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::sources::normalise;
+use warpbook_site::text::is_blank;
 
 use super::bench::{Bench, Source};
 use super::manifest::File;
 use super::proof;
 use super::surroundings::{Surroundings, without_anchors};
-use crate::diagnostic::{Diagnostic, Location, Problem, listed, shown};
 use crate::directive::Directive;
-use crate::draft::{Label, Rank};
-use crate::html::{self, escape};
-use crate::language::Words;
-use crate::markdown::Renderer;
-use crate::sources::normalise;
-use crate::text::is_blank;
 
 pub(in crate::directive) const OPTIONS: &[&str] =
     &["name", "grid", "block", "arguments", "kernel", "shared", "faults", "headers", "defines"];

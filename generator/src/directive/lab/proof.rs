@@ -5,11 +5,11 @@ use std::sync::{Mutex, PoisonError};
 
 use warpbook_lab::exercise::{Assignment, Case, Comparison, Exercise, Flaw, Grade, label};
 use warpbook_lab::{Fault, Language};
+use warpbook_site::diagnostic::{Diagnostic, Location};
+use warpbook_site::parallel;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::manifest::File;
-use crate::diagnostic::{Diagnostic, Location};
-use crate::parallel;
 
 /// The hashes of what this process has proved, so that under `serve` a change to a chapter's prose runs no kernel.
 static PROVED: Mutex<BTreeSet<u128>> = Mutex::new(BTreeSet::new());

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use warpbook_lab::{Header, Headers, Language, Source};
+use warpbook_site::diagnostic::Diagnostic;
+use warpbook_site::html::escape;
+use warpbook_site::include::is_only_marker;
+use warpbook_site::listing::is_lab_line;
+use warpbook_site::markdown::Renderer;
+use warpbook_site::sources::normalise;
 
 use super::manifest::File;
-use crate::diagnostic::Diagnostic;
-use crate::html::escape;
-use crate::include::is_only_marker;
-use crate::listing::is_lab_line;
-use crate::markdown::Renderer;
-use crate::sources::normalise;
 
 /// What an example needs besides its own file.
 pub(super) struct Surroundings {

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use warpbook_lab::{Colour, Language};
+use warpbook_site::diagnostic::{Diagnostic, shown};
+use warpbook_site::markdown::Renderer;
+use warpbook_site::sources::normalise;
 
 use super::super::manifest::File;
 use super::super::surroundings::without_anchors;
-use crate::diagnostic::{Diagnostic, shown};
-use crate::markdown::Renderer;
-use crate::sources::normalise;
 
 /// The most headers of one file, and the most bytes once they are pasted in.
 const HEADERS: usize = 200;
@@ -45,7 +45,7 @@ fn lines(text: &str) -> Vec<Line> {
     let is_commented: Vec<bool> =
         pieces.iter().flat_map(|(colour, piece)| piece.bytes().map(|_| *colour == Colour::Comment)).collect();
     let read = |line: &str| {
-        let start = crate::text::offset_in(text, line.trim_start());
+        let start = warpbook_site::text::offset_in(text, line.trim_start());
         let directive = line.trim_start().strip_prefix('#').filter(|_| !is_commented[start]).unwrap_or("").trim_start();
         let quoted = || Some(directive.strip_prefix("include")?.trim_start().strip_prefix('"')?.split_once('"')?.0);
         let meaning = match quoted() {

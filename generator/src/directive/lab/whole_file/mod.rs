@@ -6,15 +6,15 @@ mod trial;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
+use warpbook_site::diagnostic::Diagnostic;
+use warpbook_site::draft::{Hole, WholeFile};
+use warpbook_site::fence::Block;
+use warpbook_site::html::{self, escape};
+use warpbook_site::markdown::Renderer;
+use warpbook_site::text::Pos;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::headers::Tree;
-use crate::diagnostic::Diagnostic;
-use crate::draft::{Hole, WholeFile};
-use crate::fence::Block;
-use crate::html::{self, escape};
-use crate::markdown::Renderer;
-use crate::text::Pos;
 
 /// Writes a line for each file that `block` includes, if the book asks for that.
 pub(in crate::directive) fn write_links(renderer: &mut Renderer, block: &Block) {

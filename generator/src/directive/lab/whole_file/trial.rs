@@ -5,15 +5,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde_json::{Value, json};
 use warpbook_lab::{FaultKind, Form, Language, Options, ProgramOptions};
+use warpbook_site::diagnostic::{Diagnostic, Location, Severity, listed, shown};
+use warpbook_site::listing::{is_lab_line, lab_setting};
+use warpbook_site::text::offset_in;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::super::manifest::File;
 use super::super::playground::settle_block;
 use super::super::surroundings::{Surroundings, without_anchors};
 use super::headers::Tree;
-use crate::diagnostic::{Diagnostic, Location, Severity, listed, shown};
-use crate::listing::{is_lab_line, lab_setting};
-use crate::text::offset_in;
 
 /// The instructions of warps and of the host that one file may take, as every build runs them all.
 const STEPS: u32 = 2_000_000;
