@@ -43,8 +43,9 @@ test("it completes builtins, matches brackets, and searches, under the site's po
 });
 
 test("every name that is completed is in the sources of the lab", () => {
-  const folder = join(ROOT, "widgets/lab/src");
-  const sources = readdirSync(folder, { recursive: true }).filter((name) => name.includes(".")).map((name) => readFileSync(join(folder, name), "utf8")).join();
+  const folders = ["lab", "machine"].map((name) => join(ROOT, "widgets", name, "src"));
+  const paths = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).filter((name) => name.includes(".")).map((name) => join(folder, name)));
+  const sources = paths.map((path) => readFileSync(path, "utf8")).join();
   // The lab puts some names together, from an operation and a type or an axis.
   const stemOf = (name) => name.match(/(\w+)(\(.*)?$/)[1].replace(/^(__|atomic|make_|warp_shuffle_|__?reduce_)|_[xyz]$|f$/g, "");
   const missing = Object.values(BUILTINS).flat().filter((name) => !sources.includes(stemOf(name)));

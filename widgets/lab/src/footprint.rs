@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Result;
 pub use crate::triton::AccessKind;
-use crate::triton::{self, Kernel, Observer, Place, TileAccess};
+use crate::triton::{self, Kernel, Observer, Place, TileAccess, number_of};
 use crate::{Argument, Language, Launch, Options, Source, Span, limits};
 
 /// What one line does to a tensor, with one access of one program picked out.
@@ -69,11 +69,6 @@ pub enum Share {
     Masked,
     /// The chosen access touches it.
     Chosen,
-}
-
-/// The number of the program with these ids, with x counting fastest.
-pub(crate) fn number_of([x, y, z]: [u32; 3], [width, height, _]: [u32; 3]) -> u32 {
-    (z * height + y) * width + x
 }
 
 /// What one expression on the line does to one tensor.

@@ -1,9 +1,11 @@
-//! The languages that the lab reads, and what a front end provides for each.
+//! The languages that the lab reads, and the ways to run them.
 
-use crate::colour::{Colour, Palette};
+use warpbook_machine::estimate::{self, Estimate, EstimateOptions};
+
+use crate::colour::Colour;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::error::{self, listed};
-use crate::estimate::{self, Estimate, EstimateOptions};
+use crate::error;
+use crate::front_end::FrontEnd;
 use crate::host::{self, Console, ProgramOptions, ProgramReport};
 use crate::ir::{FunctionId, Program, Scalar};
 use crate::launch::{Argument, Input, Launch, Options, Parameter};
@@ -23,20 +25,6 @@ pub enum Language {
     Rust,
     /// Python, in Triton's dialect. [`Python`](Self::Python) turns into this for a text with `@triton.jit`.
     Triton,
-}
-
-/// One language's way into the intermediate form. Each function takes the source and, after that, the name of the
-/// kernel if one was chosen.
-pub(crate) struct FrontEnd {
-    pub name: &'static str,
-    /// The usual one first.
-    pub extensions: &'static [&'static str],
-    pub palette: Palette,
-    /// How to declare an array in shared memory, as advice.
-    pub how_to_share: &'static str,
-    pub kernels: fn(&Source) -> Result<Vec<String>>,
-    pub parameters: fn(&Source, Option<&str>) -> Result<Vec<Parameter>>,
-    pub compile: fn(&Source, Option<&str>, &[Argument]) -> Result<Program>,
 }
 
 impl Language {
@@ -205,11 +193,9 @@ pub fn run_kernel(
         return triton::run(&kernel, launch.grid, arguments, options, &mut ());
     }
     let program = language.compile_kernel(source, launch, arguments)?;
-    let report = machine::run(&program, launch, arguments, options).map_err(|error| Diagnostic {
-        file: error.span.and_then(|span| program.header(span)).map(String::from),
-        ..error
-    })?;
-    Ok(Report { warnings: program.warnings, ..report })
+    let mut report = machine::run(&program, launch, arguments, options).map_err(|error| program.with_file(error))?;
+    report.warnings = program.warnings;
+    Ok(report)
 }
 
 /// Estimates how long a launch of any size would take on a GPU. It runs only a sample, and so checks little.
@@ -243,19 +229,4 @@ pub(crate) fn compile_program(source: &Source) -> Result<(Program, FunctionId)> 
 /// Compiles a whole program in CUDA C++, and runs nothing.
 pub fn check_program(source: &Source) -> Result<()> {
     compile_program(source).map(drop)
-}
-
-/// The place in `names` of the kernel to run. `mark` is what makes a function a kernel in this language.
-pub(crate) fn choose_kernel(names: &[String], wanted: Option<&str>, mark: &str) -> Result<usize> {
-    let known = listed(names.iter().map(String::as_str));
-    let message = match (names, wanted) {
-        ([], _) => format!("there is no kernel here: mark a function with `{mark}`"),
-        ([_], None) => return Ok(0),
-        (_, None) => format!("there are several kernels here, so name the one to run: {known}"),
-        (_, Some(wanted)) => match names.iter().position(|name| name == wanted) {
-            Some(index) => return Ok(index),
-            None => format!("there is no kernel `{wanted}` here: choose from {known}"),
-        },
-    };
-    Err(Diagnostic { asks_for_kernel: !names.is_empty(), ..Diagnostic::general(message) })
 }

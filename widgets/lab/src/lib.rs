@@ -7,9 +7,9 @@
 //! | Estimate a launch's time on a GPU | [`estimate_kernel`] |
 //! | Grade a kernel | [`exercise`] |
 //!
-//! A front end for each language compiles the source to one intermediate form (`ir`). The interpreter
-//! (`machine`) runs that a warp at a time, checks every access, and asks the model what each one costs.
-//! In a whole program, `host` runs the code around the kernels. `triton` has a form and a machine of its own.
+//! A front end for each language compiles the source to an intermediate form. An interpreter runs that a warp at a
+//! time, checks every access, and asks the model what each one costs. The form and the interpreter are in
+//! `warpbook-machine`, which is internal: name its types only by their paths here.
 //!
 //! Items that this documentation hides, such as the debugger, serve warpbook's own page and command line. They may
 //! change in any release.
@@ -19,30 +19,21 @@ mod colour;
 mod cuda;
 #[doc(hidden)]
 pub mod debug;
-mod device;
-mod diagnostic;
-mod error;
 pub mod estimate;
 pub mod exercise;
 #[doc(hidden)]
 pub mod footprint;
 mod form;
-mod host;
-mod ir;
-mod json;
+mod front_end;
 mod language;
-mod launch;
 pub mod limits;
-mod machine;
 mod pasted;
 mod ptx;
 mod python;
-mod report;
 mod rust;
-mod source;
-mod syntax;
-mod tensor_map;
 mod triton;
+
+use warpbook_machine::{device, diagnostic, error, host, ir, launch, machine, report, source, syntax, tensor_map};
 
 pub use colour::Colour;
 pub use diagnostic::Diagnostic;

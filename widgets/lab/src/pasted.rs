@@ -53,7 +53,7 @@ impl Headers for PlainHeaders<'_> {
     fn find(&self, name: &str, from: &str, is_quoted: bool) -> Option<Header> {
         let Header { path, text } = self.headers?.find(name, from, is_quoted)?;
         let ((text, warning), mut warnings) = (plain(&text, self.palette), self.warnings.borrow_mut());
-        let warning = warning.map(|warning| Diagnostic { file: Some(path.clone()), ..warning });
+        let warning = warning.map(|warning| warning.in_file(Some(&path)));
         if warning.as_ref().is_some_and(|warning| !warnings.contains(warning)) {
             warnings.extend(warning);
         }
@@ -69,7 +69,8 @@ pub fn read_plainly<T>(
 ) -> Result<(T, Vec<Diagnostic>)> {
     let (text, warning) = plain(source.text, palette);
     let headers = PlainHeaders { headers: source.headers, palette, warnings: Vec::from_iter(warning).into() };
-    let plain = Source { text: &text, headers: source.headers.and(Some(&headers as &dyn Headers)), ..*source };
+    let mut plain = *source;
+    (plain.text, plain.headers) = (&text, source.headers.and(Some(&headers as &dyn Headers)));
     let result = action(&plain).map_err(|error| {
         let line = error.span.filter(|_| error.file.is_none()).and_then(|span| span.line.checked_sub(1));
         let line_of = |text| line.and_then(|line| str::lines(text).nth(line as usize));
@@ -106,7 +107,7 @@ fn plain<'t>(text: &'t str, palette: &Palette) -> (Cow<'t, str>, Option<Diagnost
             continue;
         };
         warning.get_or_insert_with(|| {
-            let span = Span { length: 1, ..Span::START.after(&text[..text.len() - rest.len()]) };
+            let span = Span::START.after(&text[..text.len() - rest.len()]).with_length(1);
             let code = u32::from(c);
             Diagnostic::at(span, format!("this is {name} (U+{code:04X}), as code copied from a PDF or a web page has"))
                 .with_hint("the lab reads such characters as plain ones, but a compiler may not, so retype them")

@@ -15,19 +15,20 @@ use crate::Result;
 /// Each part, with the Rust modules whose code it holds. Those of the languages are named for their files' extensions. A
 /// module that is inside another must come before it.
 const PARTS: &[(&str, &[&str])] = &[
-    ("estimate", &["warpbook_lab::estimate", "warpbook_model::hardware::timing", "warpbook_web::lab::estimate"]),
+    ("estimate", &["warpbook_machine::estimate", "warpbook_model::hardware::timing", "warpbook_web::lab::estimate"]),
     ("debug", &["warpbook_lab::debug", "warpbook_web::lab::debug"]),
     (
         "triton",
         &[
             "warpbook_lab::triton",
+            "warpbook_machine::triton",
             "warpbook_lab::footprint",
             "warpbook_lab::exercise::triton",
             "warpbook_lab::form::triton",
             "warpbook_web::lab::triton",
         ],
     ),
-    ("program", &["warpbook_lab::host", "warpbook_web::lab::program", "warpbook_lab::exercise::program"]),
+    ("program", &["warpbook_machine::host", "warpbook_web::lab::program", "warpbook_lab::exercise::program"]),
     ("ptx", &["warpbook_lab::ptx", "warpbook_web::lab::matrices"]),
     ("cu", &["warpbook_lab::cuda"]),
     ("py-parser", &["warpbook_lab::python::lexer", "warpbook_lab::python::parser", "warpbook_lab::python::tree"]),

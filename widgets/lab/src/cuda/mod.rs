@@ -23,7 +23,7 @@ mod unit;
 pub use unit::{Signature, compile_program, has_main, signature};
 
 use crate::colour::{Colour, Palette};
-use crate::language::FrontEnd;
+use crate::front_end::FrontEnd;
 
 pub const FRONT_END: FrontEnd = FrontEnd {
     name: "CUDA C++",

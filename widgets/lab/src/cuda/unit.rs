@@ -8,8 +8,8 @@ use super::preprocess::Preprocessor;
 use super::preprocess::lexer::Token;
 use super::tree::{Declaration, Name};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::front_end::choose_kernel;
 use crate::ir::{Builder, Program};
-use crate::language::choose_kernel;
 use crate::launch::Argument;
 use crate::source::Source;
 
@@ -86,10 +86,11 @@ impl<'s> Unit<'s> {
 }
 
 /// Gives a diagnostic the path of its header, and drops a place that is in the library.
-fn located(diagnostic: Diagnostic, files: &[String]) -> Diagnostic {
-    let span = diagnostic.span.filter(|span| span.is_readers());
-    let file = span.filter(|span| span.file > 0).and_then(|span| files.get(span.file as usize).cloned());
-    Diagnostic { span, file, ..diagnostic }
+fn located(mut diagnostic: Diagnostic, files: &[String]) -> Diagnostic {
+    diagnostic.span = diagnostic.span.filter(|span| span.is_readers());
+    diagnostic.file =
+        diagnostic.span.filter(|span| span.file > 0).and_then(|span| files.get(span.file as usize).cloned());
+    diagnostic
 }
 
 pub fn kernels(source: &Source) -> Result<Vec<String>> {

@@ -26,7 +26,7 @@ impl Subject {
         arguments: &[Argument],
         options: &Options,
     ) -> Result<Self> {
-        let program = language.compile_kernel(&Source { is_debugged: true, ..*source }, launch, arguments)?;
+        let program = language.compile_kernel(&source.for_debugger(), launch, arguments)?;
         let mut kept = None;
         let report = machine::run_with(&program, launch, arguments, options, &mut |device, job| {
             kept = Some(KeptLaunch::new(device, job));
@@ -37,7 +37,7 @@ impl Subject {
     }
 
     pub fn of_program(source: &Source, options: &ProgramOptions, index: usize) -> Result<Self> {
-        let (program, entry) = crate::language::compile_program(&Source { is_debugged: true, ..*source })?;
+        let (program, entry) = crate::language::compile_program(&source.for_debugger())?;
         let missing = || Diagnostic::general(format!("the program ends before its launch number {}", index + 1));
         let kept = host::run_to_launch(&program, entry, options, index).ok_or_else(missing)?;
         Ok(Self::new(program, kept))

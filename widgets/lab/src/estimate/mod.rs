@@ -1,68 +1,10 @@
 //! How long a kernel would take on a GPU, at any size, and why.
-//!
-//! | Part | Job |
-//! | --- | --- |
-//! | `compiler` | The kernel as an optimising compiler would leave it |
-//! | `sampling` | Runs a sample of the launch, and scales it up to a `profile`: counts by line, and no time |
-//! | `tiles` | The same profile for a kernel in Triton |
-//! | `answer` | Gives the profile to the model of time, and words the result and the advice |
-//! | `timers` | The same times for the launches of a whole program |
 
-mod answer;
-mod compiler;
-mod profile;
-mod sampling;
-mod tiles;
-mod timers;
+pub use warpbook_machine::estimate::{Advice, Counter, Estimate, EstimateOptions, Topic};
 
-pub use answer::{Advice, Counter, Estimate, Topic};
-pub(crate) use timers::LaunchTimes;
-
-use warpbook_model::hardware::gpu::{Gpu, H100};
-
-use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::Program;
-use crate::launch::{Argument, Launch};
-use crate::triton::Kernel;
-
-/// What to estimate for.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct EstimateOptions {
-    /// By default the H100, on which the estimate was checked.
-    pub gpu: &'static Gpu,
-    /// The registers of a thread, as the real compiler reports them. By default they are estimated too.
-    pub registers: Option<u32>,
-    /// The blocks in a cluster, along x, y and z. If left out, a kernel has those of its `__cluster_dims__`, or one.
-    pub cluster: Option<[u32; 3]>,
-}
-
-impl Default for EstimateOptions {
-    fn default() -> Self {
-        Self { gpu: &H100, registers: None, cluster: None }
-    }
-}
-
-pub(crate) fn of_kernel(
-    program: &Program,
-    launch: &Launch,
-    arguments: &[Argument],
-    options: &EstimateOptions,
-) -> Result<Estimate> {
-    let placed = |error: Diagnostic| Diagnostic {
-        file: error.span.and_then(|span| program.header(span)).map(String::from),
-        ..error
-    };
-    let profile = sampling::profile_kernel(program, launch, arguments, options).map_err(placed)?;
-    Estimate::new(&|span| program.header(span), &program.warnings, options.gpu, &profile)
-}
-
-pub(crate) fn of_tiles(
-    kernel: &Kernel,
-    launch: &Launch,
-    arguments: &[Argument],
-    options: &EstimateOptions,
-) -> Result<Estimate> {
-    let profile = tiles::profile(kernel, launch.grid, arguments, options)?;
-    Estimate::new(&|span| kernel.file(span), &kernel.warnings, options.gpu, &profile)
+/// Those tests of the estimate's stages that need a front end.
+#[cfg(test)]
+mod tests {
+    mod compiler;
+    mod sampling;
 }

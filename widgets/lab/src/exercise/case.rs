@@ -6,8 +6,9 @@ use warpbook_model::notation::text;
 use super::workload::Workload;
 use super::{Assignment, Exercise, Formula, MapRecipe, Recipe, label, triton};
 use crate::error::{Error, Position, listed};
+use crate::launch::{BOX, SWIZZLE};
 use crate::machine::wrong_cluster;
-use crate::tensor_map::{self, BOX, SWIZZLE};
+use crate::tensor_map;
 use crate::{Argument, Fill, Input, Language, Launch, Options, Report, Source, limits};
 
 const REFERENCE_BLOCK: u32 = 256;
@@ -278,7 +279,8 @@ impl Case {
 
     /// Runs a kernel on this launch, without grading it.
     pub fn run(&self, source: &str, language: Language, options: &Options) -> crate::error::Result<Report> {
-        let options = Options { cluster: options.cluster.or(self.cluster), ..options.clone() };
+        let mut options = options.clone();
+        options.cluster = options.cluster.or(self.cluster);
         crate::run(source, language, &self.launch, &self.arguments_of(source, language)?, &options)
     }
 

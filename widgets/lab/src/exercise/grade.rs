@@ -233,7 +233,11 @@ impl Case {
             let figures = triton::NAMES.into_iter().zip(figures.map(|figure| figure as f64)).collect::<Vec<_>>();
             return Ok(self.judge(report, &figures, Workload::default()));
         }
-        let run = |watch| self.run(source, language, &Options { watch, ..Options::default() });
+        let run = |watch| {
+            let mut options = Options::default();
+            options.watch = watch;
+            self.run(source, language, &options)
+        };
         let needs_workload = self.goals.iter().flatten().any(|check| reads_workload(check));
         let mut report = run(needs_workload.then(WarpId::default))?;
         // After a fault the goals count for nothing, and a kernel that never ends is slow to run again.

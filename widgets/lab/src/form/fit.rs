@@ -187,7 +187,7 @@ impl Search<'_> {
     /// Every run of a search is made here, so that each counts against [`RUNS`].
     fn run(&mut self, launch: &Launch, arguments: &[Argument]) -> Option<Report> {
         self.runs_left = self.runs_left.checked_sub(1)?;
-        let options = Options { max_steps: STEPS, ..Options::default() };
+        let options = Options::with_max_steps(STEPS);
         crate::run_kernel(self.source, self.language, launch, arguments, &options).ok()
     }
 

@@ -35,7 +35,7 @@ pub mod tree;
 mod usage;
 
 use crate::colour::{Colour, Palette};
-use crate::language::FrontEnd;
+use crate::front_end::FrontEnd;
 pub use usage::axes_of;
 
 pub const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except \

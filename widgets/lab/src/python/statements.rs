@@ -6,7 +6,7 @@ use super::compiler::Compiler;
 use super::joins::Edge;
 use super::object::{Array, Closure, Object, Origin};
 use super::tree::{Action, Expression, Kind, Link, Statement, walk};
-use crate::diagnostic::{Diagnostic, Result, add_warning};
+use crate::diagnostic::{Result, add_warning};
 use crate::ir::NoteKind;
 use crate::report::FaultKind;
 use crate::syntax::counted;
@@ -134,7 +134,7 @@ impl<'s> Compiler<'s> {
             steps += 1;
             if let Action::Unreadable { error, .. } = &statement.action {
                 let message = format!("this never runs, but the lab cannot read it: {}", error.message);
-                add_warning(&mut self.warnings, Diagnostic { message, ..error.clone() });
+                add_warning(&mut self.warnings, error.clone().with_message(message));
             }
         });
         self.spend(steps)

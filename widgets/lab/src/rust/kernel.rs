@@ -6,8 +6,8 @@ use super::parser::parse;
 use super::places::Operand;
 use super::tree::{Definition, Function, Item, Kind, Shape};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::front_end::choose_kernel;
 use crate::ir::Program;
-use crate::language::choose_kernel;
 use crate::launch::{Argument, Input, Parameter};
 use crate::source::Source;
 

@@ -37,7 +37,7 @@ mod tree;
 mod types;
 
 use crate::colour::{Colour, Palette};
-use crate::language::FrontEnd;
+use crate::front_end::FrontEnd;
 
 const KEYWORDS: &str = "as break const continue dyn else enum extern false fn for if impl in let loop match mod move \
     mut pub ref return static struct trait true type unsafe use where while";

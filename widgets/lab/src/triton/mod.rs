@@ -1,21 +1,15 @@
 //! Triton, whose kernels work on tiles, and so have a form and a machine of their own.
 //!
-//! `compile` checks a whole kernel for its arguments, and writes a tile program (`kernel`) in which every type and
-//! shape is known. `run` carries that out for one program after another, and tells an `observer` what it does.
+//! `compile` checks a whole kernel for its arguments, and writes the tile program that `warpbook-machine` runs.
 
 mod compile;
-mod kernel;
-mod observer;
-mod run;
 
 pub use compile::{Declared, compile, declared, takes};
-pub use kernel::{Kernel, Route, Type};
-pub use observer::{AccessKind, Moment, Observer, Place, Seen, TileAccess, TileWork, WorkKind};
-pub use run::{Sampled, run, sample};
+pub use warpbook_machine::triton::*;
 
 use crate::colour::Palette;
 use crate::diagnostic::Diagnostic;
-use crate::language::FrontEnd;
+use crate::front_end::FrontEnd;
 use crate::python;
 
 pub const FRONT_END: FrontEnd = FrontEnd {

@@ -2,7 +2,7 @@
 
 use crate::cuda::compiler::{Compiler, node_of};
 use crate::cuda::tree::{Branch, Condition, Statement, StatementForm};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::ir::{Binary, NoteKind, Value};
 
 /// Gathers the labels that belong to a `switch` from its body.
@@ -115,10 +115,8 @@ impl<'t> Compiler<'t> {
         if let Err(error) = outcome
             && !self.met_unsupported
         {
-            self.add_warning(Diagnostic {
-                message: format!("nvcc refuses this, though it never runs: {}", error.message),
-                ..error
-            });
+            let message = format!("nvcc refuses this, though it never runs: {}", error.message);
+            self.add_warning(error.with_message(message));
         }
     }
 

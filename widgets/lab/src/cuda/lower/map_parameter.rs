@@ -9,7 +9,8 @@ use crate::cuda::number::Number;
 use crate::diagnostic::Result;
 use crate::ir::{Scalar, Space, Value};
 use crate::launch::Input;
-use crate::tensor_map::{self, BOX, SWIZZLE};
+use crate::launch::{BOX, SWIZZLE};
+use crate::tensor_map;
 
 impl Compiler<'_> {
     /// The parameter, if its type is a tensor map or a pointer to one.

@@ -52,7 +52,7 @@ pub fn tokens(mut text: &str, file: Option<u32>) -> Vec<Token<'_>> {
         let (class, length) = next(text);
         let (piece, rest) = text.split_at(length);
         if let Some(class) = class {
-            let span = file.map(|file| Span { file, line, column, length: piece.chars().count() as u32 });
+            let span = file.map(|file| Span::new(file, line, column, piece.chars().count() as u32));
             tokens.push(Token { starts_line, follows_space, ..Token::new(class, piece, span.unwrap_or_default()) });
         }
         // A comment that is never closed is the last token.

@@ -7,8 +7,7 @@ use super::stops::{Frame, Progress};
 use super::window::access_key;
 use super::{Subject, TileCause};
 use crate::debug::{MOST_ACCESSES, Position, Role};
-use crate::footprint::number_of;
-use crate::triton::{AccessKind, Moment, Observer, Place, TileAccess};
+use crate::triton::{AccessKind, Moment, Observer, Place, TileAccess, number_of};
 use crate::{Fault, FaultKind};
 
 /// How far each program that is under way has come.

@@ -86,7 +86,7 @@ impl Subject {
 impl TileDebugger {
     /// The launch that [`run_kernel`](crate::run_kernel) would make.
     pub fn new(source: &Source, launch: &Launch, arguments: &[Argument]) -> Result<Self> {
-        let debugged = Source { is_debugged: true, ..*source };
+        let debugged = source.for_debugger();
         let kernel = Language::Triton.compile_tiles(&debugged, launch.kernel.as_deref(), arguments)?;
         let subject = Subject { kernel, grid: launch.grid, arguments: arguments.into() };
         Ok(Self { survey: Survey::new(&subject, 0)?, subject, snapshots: BTreeMap::new() })

@@ -6,8 +6,7 @@ use std::ops::ControlFlow;
 use super::Subject;
 use super::stops::{Frame, Progress, Survey};
 use crate::debug::{Call, MOST_ACCESSES, Motion};
-use crate::footprint::number_of;
-use crate::triton::{AccessKind, Moment, Observer, Place, Seen, TileAccess, Type};
+use crate::triton::{AccessKind, Moment, Observer, Place, Seen, TileAccess, Type, number_of};
 use crate::{Scalar, limits};
 
 /// The stops that are recorded in each direction besides the one asked for, while there is room.

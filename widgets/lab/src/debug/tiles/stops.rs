@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use super::Subject;
 use crate::debug::stops::Path;
 use crate::diagnostic::Result;
-use crate::footprint::number_of;
-use crate::triton::{Moment, Observer};
+use crate::triton::{Moment, Observer, number_of};
 use crate::{Fault, Span, limits};
 
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ use super::data::Data;
 use crate::error::Result;
 use crate::exercise::case::same;
 use crate::exercise::{Assignment, Case, label};
+use crate::tensor_map::type_names;
 use crate::{Argument, Fill, Input, Language, Launch, Scalar};
 
 /// A buffer as a program makes it.
@@ -14,24 +15,6 @@ struct Buffer<'a> {
     shape: Vec<u64>,
     /// Its first contents, in [`Data`].
     data: usize,
-}
-
-/// A type's name in C++, and the end of its name in a tensor map. A map needs only the size of a narrow integer.
-fn type_names(ty: Scalar) -> (&'static str, &'static str) {
-    match ty {
-        Scalar::Bool | Scalar::U8 | Scalar::E4M3 | Scalar::E5M2 => ("uint8_t", "UINT8"),
-        Scalar::I8 => ("int8_t", "UINT8"),
-        Scalar::I16 => ("int16_t", "UINT16"),
-        Scalar::U16 => ("uint16_t", "UINT16"),
-        Scalar::I32 => ("int32_t", "INT32"),
-        Scalar::U32 => ("uint32_t", "UINT32"),
-        Scalar::I64 => ("int64_t", "INT64"),
-        Scalar::U64 => ("uint64_t", "UINT64"),
-        Scalar::F16 => ("__half", "FLOAT16"),
-        Scalar::BF16 => ("__nv_bfloat16", "BFLOAT16"),
-        Scalar::F32 => ("float", "FLOAT32"),
-        Scalar::F64 => ("double", "FLOAT64"),
-    }
 }
 
 fn literal(number: f64) -> String {

@@ -178,7 +178,7 @@ impl Search<'_> {
     fn run(&self, form: &Form) -> Option<Vec<Use>> {
         let (kernel, (Launch { grid, .. }, arguments)) = (self.compile(form)?, form.parse().ok()?);
         let unused = kernel.tensors.iter().map(|tensor| Use { name: tensor.name.to_string(), ..Use::default() });
-        let (mut uses, options) = (Uses(unused.collect()), Options { max_steps: STEPS, ..Options::default() });
+        let (mut uses, options) = (Uses(unused.collect()), Options::with_max_steps(STEPS));
         let report = triton::run(&kernel, grid, &arguments, &options, &mut uses).ok()?;
         report.faults.is_empty().then_some(uses.0)
     }

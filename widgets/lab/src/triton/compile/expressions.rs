@@ -17,7 +17,7 @@ fn dotted_span(expression: &Expression) -> Option<Span> {
     match &expression.kind {
         Kind::Name(_) => Some(expression.span),
         Kind::Attribute(base, name) => {
-            dotted_span(base).map(|span| Span { length: span.length + 1 + name.chars().count() as u32, ..span })
+            dotted_span(base).map(|span| span.with_length(span.length + 1 + name.chars().count() as u32))
         }
         _ => None,
     }

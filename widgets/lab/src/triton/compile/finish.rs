@@ -8,8 +8,8 @@ use super::Compiler;
 use crate::diagnostic::Result;
 use crate::ir::{Binary, Scalar, Unary, array_of};
 use crate::limits;
+use crate::triton::WorkKind;
 use crate::triton::kernel::{Fold, Instruction, Kernel, Op, Type, tensor_bit};
-use crate::triton::observer::WorkKind;
 
 /// The steps of slow operations for each that a plain one takes, and the multiply-adds of `tl.dot` in one step.
 const SLOW: u64 = 4;

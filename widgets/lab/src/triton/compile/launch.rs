@@ -10,8 +10,8 @@ use super::signature::{Declared, Settings, visit_expressions};
 use super::{Compiler, with_compiler};
 use crate::diagnostic::Result;
 use crate::error::listed;
+use crate::front_end::choose_kernel;
 use crate::ir::{Array, Scalar, Space, pointer};
-use crate::language::choose_kernel;
 use crate::launch::{Argument, DESCRIPTOR_PARTS, Fill, Input};
 use crate::python::tree::Kind;
 use crate::source::Source;
@@ -23,7 +23,7 @@ const OPTIONS: &str = "num_warps num_stages num_ctas maxnreg";
 
 /// Whether a launch of a kernel with these parameters may have an argument of this name.
 pub fn takes(parameters: &[super::Declared], name: &str) -> bool {
-    let tensor = name.strip_suffix(crate::tensor_map::BOX).unwrap_or(name);
+    let tensor = name.strip_suffix(crate::launch::BOX).unwrap_or(name);
     crate::syntax::among(name, OPTIONS) || parameters.iter().any(|parameter| parameter.name == tensor)
 }
 const MOST_WARPS: u32 = 32;

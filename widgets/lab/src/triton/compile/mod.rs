@@ -153,12 +153,12 @@ impl<'s> Compiler<'s> {
     /// Moves to a place in the present file. What the library does is put down to the line that called it.
     fn go_to(&mut self, span: Span) {
         if self.file() != LIBRARY {
-            self.span = Span { file: self.file(), ..span };
+            self.span = span.in_file(self.file());
         }
     }
 
     fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { file: self.kernel.file(self.span).map(String::from), ..Diagnostic::at(self.span, message) }
+        Diagnostic::at(self.span, message).in_file(self.kernel.file(self.span))
     }
 
     fn fail<T>(&self, message: impl Into<String>) -> Result<T> {
@@ -172,7 +172,9 @@ impl<'s> Compiler<'s> {
     /// Fails with what the parser said of a piece of the present file.
     fn fail_as_parsed<T>(&mut self, error: &Diagnostic) -> Result<T> {
         self.go_to(error.span.unwrap_or(self.span));
-        Err(Diagnostic { hint: error.hint.clone(), ..self.error(&error.message) })
+        let mut placed = self.error(&error.message);
+        placed.hint.clone_from(&error.hint);
+        Err(placed)
     }
 
     fn spend(&mut self, steps: usize) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::object::{Mark, Object};
 use super::{Binding, Compiler, Frame, LIBRARY, Scope};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::limits;
 use crate::python::parser::parse_fully;
 use crate::python::tree::{Action, Statement, walk};
@@ -25,10 +25,9 @@ impl<'s> Compiler<'s> {
 
     /// Parses a file, follows its host code, and gives its scope and its tree.
     fn read(&mut self, path: &str, text: &'s str, file: u32) -> Result<(usize, &'s [Statement<'s>])> {
-        let tree = parse_fully(text).map_err(|error| Diagnostic {
-            span: error.span.map(|span| Span { file, ..span }),
-            file: (file != 0).then(|| path.into()),
-            ..error
+        let tree = parse_fully(text).map_err(|mut error| {
+            error.span = error.span.map(|span| span.in_file(file));
+            error.in_file((file != 0).then_some(path))
         })?;
         let (tree, scope) = (self.trees[self.modules.len()].get_or_init(|| tree), self.scopes.len());
         self.modules.push((path.into(), scope));
@@ -79,7 +78,7 @@ impl<'s> Compiler<'s> {
         const SEARCH_STEPS: usize = 2000;
         let (Some(headers), name) = (self.source.headers, path.trim_start_matches('.')) else { return Ok(None) };
         self.spend(SEARCH_STEPS)?;
-        let from = self.kernel.file(Span { file: from, ..Span::START }).unwrap_or(self.source.path).to_owned();
+        let from = self.kernel.file(Span::START.in_file(from)).unwrap_or(self.source.path).to_owned();
         let climbs = match path.len() - name.len() {
             0 => 0..if name.contains('.') { PACKAGE_DEPTH } else { 1 },
             dots => dots - 1..dots,

@@ -3,12 +3,12 @@
 use super::access::Access;
 use super::races::Rival;
 use super::{Halt, Machine, locate};
-use crate::footprint::number_of;
 use crate::limits;
 use crate::report::{Fault, FaultKind};
 use crate::source::Span;
 use crate::syntax::counted;
 use crate::triton::kernel::{Op, Route, Value, bracketed};
+use crate::triton::number_of;
 use crate::triton::observer::AccessKind;
 
 fn verb(kind: AccessKind) -> &'static str {

@@ -24,8 +24,6 @@ mod run;
 mod sharing;
 mod table;
 mod tally;
-#[cfg(test)]
-mod tests;
 mod turns;
 mod wraps;
 

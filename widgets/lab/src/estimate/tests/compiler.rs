@@ -1,9 +1,10 @@
 //! What the passes leave of small kernels.
 
-use super::*;
+use warpbook_machine::estimate::compiler::*;
+use warpbook_machine::estimate::profile::Unit;
+
 use crate::device::Touch;
-use crate::estimate::profile::Unit;
-use crate::ir::{Binary, Builder, Op, Scalar, Space, Special, Value, array_of};
+use crate::ir::{Binary, Builder, Op, Program, Scalar, Space, Special, Value, array_of, pointer};
 use crate::{Language, Launch, Source, Span};
 
 fn optimised(program: &Program) -> Graph {

@@ -7,13 +7,10 @@ use warpbook_model::hardware::swizzle::Mode;
 use warpbook_model::hardware::tensor_map::{AXES, Axis, Element, LONGEST_STEP, Refusal, TensorMap};
 use warpbook_model::hardware::tma::Rule;
 
-use crate::ir::Scalar;
-use crate::launch::{Fill, Input};
+use crate::launch::{BOX, Fill, Input, SWIZZLE};
+use crate::scalar::Scalar;
 
 pub const BYTES: u64 = 128;
-/// What follows a tensor's name in the names of the arguments that describe its map.
-pub const BOX: &str = ".box";
-pub const SWIZZLE: &str = ".swizzle";
 pub const MISALIGNED_TENSOR: &str =
     "a tensor whose address is not a multiple of 16 bytes: map the whole allocation, and move the box";
 
@@ -157,5 +154,23 @@ pub fn scalar_for(element: Element) -> Scalar {
         Element::BF16 => Scalar::BF16,
         Element::F64 => Scalar::F64,
         _ => Scalar::F32,
+    }
+}
+
+/// A type's name in C++, and the end of its name in a tensor map. A map needs only the size of a narrow integer.
+pub fn type_names(ty: Scalar) -> (&'static str, &'static str) {
+    match ty {
+        Scalar::Bool | Scalar::U8 | Scalar::E4M3 | Scalar::E5M2 => ("uint8_t", "UINT8"),
+        Scalar::I8 => ("int8_t", "UINT8"),
+        Scalar::I16 => ("int16_t", "UINT16"),
+        Scalar::U16 => ("uint16_t", "UINT16"),
+        Scalar::I32 => ("int32_t", "INT32"),
+        Scalar::U32 => ("uint32_t", "UINT32"),
+        Scalar::I64 => ("int64_t", "INT64"),
+        Scalar::U64 => ("uint64_t", "UINT64"),
+        Scalar::F16 => ("__half", "FLOAT16"),
+        Scalar::BF16 => ("__nv_bfloat16", "BFLOAT16"),
+        Scalar::F32 => ("float", "FLOAT32"),
+        Scalar::F64 => ("double", "FLOAT64"),
     }
 }

@@ -33,7 +33,7 @@ impl Builder<'_> {
         let fields = element.fields.len() as u64;
         let shape = match self.argument(name) {
             // A shape that counts the numbers given serves for the structs that they fill.
-            Some(Input::Buffer { shape, fill: crate::Fill::Data(data), .. })
+            Some(Input::Buffer { shape, fill: crate::launch::Fill::Data(data), .. })
                 if fields > 1 && shape.iter().copied().fold(1, u64::saturating_mul) == data.len() as u64 =>
             {
                 vec![(data.len() as u64).div_ceil(fields)]

@@ -24,8 +24,6 @@ mod registers;
 mod select;
 mod simplify;
 mod state;
-#[cfg(test)]
-mod tests;
 mod unroll;
 mod walk;
 

@@ -88,7 +88,8 @@ impl Scalar {
 
     /// Cuts any bits down to a value of this type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn wrap(self, bits: u64) -> u64 {
+    #[doc(hidden)]
+    pub fn wrap(self, bits: u64) -> u64 {
         match self {
             Bool => u64::from(bits as u8 != 0),
             I8 => bits as i8 as u64,
@@ -103,7 +104,8 @@ impl Scalar {
 
     /// The least and the greatest value of an integer type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn range(self) -> (i64, u64) {
+    #[doc(hidden)]
+    pub fn range(self) -> (i64, u64) {
         let unused = 64 - 8 * self.size();
         match self {
             Bool => (0, 1),
@@ -113,7 +115,8 @@ impl Scalar {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn to_f64(self, bits: u64) -> f64 {
+    #[doc(hidden)]
+    pub fn to_f64(self, bits: u64) -> f64 {
         match self {
             F64 => f64::from_bits(bits),
             F32 => f32::from_bits(bits as u32).into(),
@@ -126,7 +129,8 @@ impl Scalar {
 
     /// Rounds to the nearest float, or towards zero to an integer. Integers saturate, and NaN gives 0.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn encode(self, value: f64) -> u64 {
+    #[doc(hidden)]
+    pub fn encode(self, value: f64) -> u64 {
         match self {
             F64 => value.to_bits(),
             F32 => (value as f32).to_bits().into(),
@@ -159,7 +163,8 @@ impl Scalar {
 
     /// The value at the start of `bytes`.
     #[inline]
-    pub(crate) fn read(self, bytes: &[u8]) -> u64 {
+    #[doc(hidden)]
+    pub fn read(self, bytes: &[u8]) -> u64 {
         self.wrap(match (self.size(), bytes) {
             (4, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]).into(),
             (8, &[a, b, c, d, e, f, g, h, ..]) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
@@ -169,7 +174,8 @@ impl Scalar {
 
     /// Puts a value at the start of `bytes`.
     #[inline]
-    pub(crate) fn write(self, bits: u64, bytes: &mut [u8]) {
+    #[doc(hidden)]
+    pub fn write(self, bits: u64, bytes: &mut [u8]) {
         match self.size() as usize {
             4 => bytes[..4].copy_from_slice(&(bits as u32).to_le_bytes()),
             size => bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]),
@@ -178,7 +184,8 @@ impl Scalar {
 
     /// Appends the shortest text that gives the value back.
     #[inline]
-    pub(crate) fn format(self, bits: u64, out: &mut String) {
+    #[doc(hidden)]
+    pub fn format(self, bits: u64, out: &mut String) {
         let single = f32::from_bits(bits as u32);
         // From 2 to the 24th on, the shortest digits of a `float` would be padded with zeros that it does not hold.
         if self == F32 && (single == 0.0 || (1e-5..16_777_216.0).contains(&f64::from(single).abs())) {

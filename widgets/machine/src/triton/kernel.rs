@@ -246,22 +246,22 @@ pub struct Kernel {
     pub num_stages: u32,
     pub warnings: Vec<Diagnostic>,
     /// The paths of the files that spans name, from file 1 on.
-    pub(super) files: Vec<String>,
+    pub files: Vec<String>,
     /// What `tl.static_print` printed.
-    pub(super) printed: String,
-    pub(super) tiles: Vec<Tile>,
-    pub(super) code: Vec<Instruction>,
+    pub printed: String,
+    pub tiles: Vec<Tile>,
+    pub code: Vec<Instruction>,
     /// The length of each register.
-    pub(super) registers: Vec<usize>,
+    pub registers: Vec<usize>,
     /// The file and the line of everything in the code, in order.
-    pub(super) lines: Vec<(u32, u32)>,
+    pub lines: Vec<(u32, u32)>,
     /// The tensors that it may write, as a set of [`tensor_bit`]s.
-    pub(super) written: u64,
+    pub written: u64,
     /// Those from which a program may learn that another has finished something.
-    pub(super) signals: u64,
-    pub(super) casts_pointers: bool,
-    pub(super) is_debugged: bool,
-    pub(super) live_bytes: u64,
+    pub signals: u64,
+    pub casts_pointers: bool,
+    pub is_debugged: bool,
+    pub live_bytes: u64,
 }
 
 /// Tensors beyond the sixty-fourth share bits, which only makes a set too large.

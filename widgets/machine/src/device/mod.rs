@@ -11,7 +11,7 @@
 //! | Load and store as host code does | [`Device::load_host`] and [`Device::store_host`], and if they decline, [`Device::bytes`] and [`Device::bytes_mut`] |
 //! | Copy or fill | [`Device::copy`], [`Device::bytes_mut`] |
 //! | Learn what a pointer points to | [`Device::allocation`] |
-//! | Run a kernel | [`machine::launch`](crate::machine::launch), which can give the [`Footprint`] that it left |
+//! | Run a kernel | `machine::launch`, which can give the [`Footprint`] that it left |
 //!
 //! A device knows nothing of time. Streams, and races between the host and a kernel, are the host's to judge from
 //! footprints. Shared memory and a thread's local memory last only as long as a block, so the machine holds those.

@@ -1,8 +1,15 @@
 //! Profiles against the machine's exact counts, against an H100's counters, and against sums done on paper.
 
-use super::*;
-use crate::estimate::profile::AccessKind::*;
-use crate::{FaultKind, Language, Options, Source, run_kernel};
+use warpbook_machine::estimate::profile::AccessKind::*;
+use warpbook_machine::estimate::profile::Profile;
+use warpbook_machine::estimate::sampling::{profile_job, profile_kernel};
+
+use crate::device::Device;
+use crate::diagnostic::Result;
+use crate::estimate::EstimateOptions;
+use crate::ir::KernelId;
+use crate::machine::Job;
+use crate::{Argument, FaultKind, Language, Launch, Options, Source, run_kernel};
 
 /// A launch is written as its grid, its block and its arguments, with spaces between.
 fn parse(launch: &str) -> (Launch, Vec<Argument>) {
@@ -220,7 +227,11 @@ fn a_fault_in_the_last_block_or_the_last_turn_is_met() {
 fn a_loop_too_short_for_its_unrolled_form_keeps_its_work() {
     let body = "int first = blockIdx.x * 384; for (int j = threadIdx.x; j < 384; j += 128) if (first + j < n) x[first + j] = 1;";
     let profile = of_body(body, "131072 128 x=zeros:50331648 y=zeros:1 n=50331648");
-    assert_near(profile.total.of(crate::estimate::profile::AccessKind::GlobalStore).requests, 1_572_864.0, 0.01);
+    assert_near(
+        profile.total.of(warpbook_machine::estimate::profile::AccessKind::GlobalStore).requests,
+        1_572_864.0,
+        0.01,
+    );
 }
 
 #[test]

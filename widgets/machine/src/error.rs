@@ -21,11 +21,13 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn at(position: Position, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn at(position: Position, message: impl Into<String>) -> Self {
         Self { position: Some(position), message: message.into() }
     }
 
-    pub(crate) fn general(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn general(message: impl Into<String>) -> Self {
         Self { position: None, message: message.into() }
     }
 }
@@ -41,9 +43,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+/// A value, or the mistake that stands in its way.
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// Names in backticks, with commas between them.
-pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }

@@ -22,23 +22,41 @@ pub struct Diagnostic {
     pub asks_for_kernel: bool,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
+/// A value, or the mistake that stands in its way.
+pub type Result<T> = std::result::Result<T, Diagnostic>;
 
 impl Diagnostic {
-    pub(crate) fn at(span: Span, message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn at(span: Span, message: impl Into<String>) -> Self {
         Self { span: Some(span), ..Self::general(message) }
     }
 
-    pub(crate) fn general(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn general(message: impl Into<String>) -> Self {
         Self { span: None, file: None, message: message.into(), hint: None, asks_for_kernel: false }
     }
 
-    pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    #[doc(hidden)]
+    pub fn with_message(mut self, message: String) -> Self {
+        self.message = message;
+        self
+    }
+
+    /// The same mistake in the file of this path, or else in the main file.
+    #[doc(hidden)]
+    pub fn in_file(mut self, path: Option<&str>) -> Self {
+        self.file = path.map(String::from);
+        self
+    }
+
     /// Hints at the known name that `name` is most likely a misspelling of, if there is one.
-    pub(crate) fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    #[doc(hidden)]
+    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         // Nearly any short name is one letter away from another.
         match nearest(name, known).filter(|_| name.len() > 2) {
             Some(near) => self.with_hint(format!("did you mean `{near}`?")),
@@ -72,7 +90,7 @@ impl From<Error> for Diagnostic {
 }
 
 /// The known name that `name` is most likely a misspelling of.
-pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     text::nearest(name, known.into_iter().filter(|known| *known != name))
 }
 
@@ -80,7 +98,7 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 const MOST_WARNINGS: usize = 20;
 
 /// Keeps one warning for each place, since code in a loop or an inlined function is compiled many times.
-pub(crate) fn add_warning(warnings: &mut Vec<Diagnostic>, warning: Diagnostic) {
+pub fn add_warning(warnings: &mut Vec<Diagnostic>, warning: Diagnostic) {
     if warnings.len() < MOST_WARNINGS && warnings.iter().all(|known| known.span != warning.span) {
         warnings.push(warning);
     }

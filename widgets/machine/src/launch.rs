@@ -1,11 +1,15 @@
 //! What a run is given: the launch's shape, the arguments and the options.
 
 use crate::error::{Error, Result};
-use crate::ir::Scalar;
-use crate::{limits, tensor_map};
+use crate::limits;
+use crate::scalar::Scalar;
 
+/// What follows a tensor's name in the name of the argument that gives its map's box.
+pub const BOX: &str = ".box";
+/// The same for its map's swizzle.
+pub const SWIZZLE: &str = ".swizzle";
 /// What follows a buffer's name in the arguments that make a tensor descriptor of it.
-pub(crate) const DESCRIPTOR_PARTS: [&str; 3] = [tensor_map::BOX, ".shape", ".strides"];
+pub const DESCRIPTOR_PARTS: [&str; 3] = [BOX, ".shape", ".strides"];
 
 /// Which kernel to run, and on how many threads.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,7 +95,8 @@ impl Argument {
 
 impl Input {
     /// A null pointer, for a parameter that takes a buffer.
-    pub(crate) const NULL: Self = Self::Buffer { shape: Vec::new(), element: None, fill: Fill::Data(Vec::new()) };
+    #[doc(hidden)]
+    pub const NULL: Self = Self::Buffer { shape: Vec::new(), element: None, fill: Fill::Data(Vec::new()) };
 
     /// Reads a number, `iota:N`, `zeros:N`, `ones:N`, `random:N`, `values:1,2,3` or `null`. N may be a shape such as
     /// `24x40`, and a buffer may end in a type such as `:int32`. For Triton, it also reads `None`, `True`, `False`, a
@@ -127,7 +132,8 @@ impl Input {
     }
 
     /// The text of a [`word`](Self::word).
-    pub(crate) fn as_word(&self) -> Option<String> {
+    #[doc(hidden)]
+    pub fn as_word(&self) -> Option<String> {
         let Self::Buffer { shape, element: Some(Scalar::U8), fill: Fill::Data(data) } = self else { return None };
         shape.is_empty().then(|| String::from_utf8(data.iter().map(|&byte| byte as u8).collect()).ok())?
     }
@@ -172,8 +178,9 @@ pub struct Parameter {
 
 impl Parameter {
     /// Whether it is the box or the swizzle of a tensor map. A struct's field always says whether it is a buffer.
-    pub(crate) fn describes_map(&self) -> bool {
-        self.is_buffer.is_none() && [tensor_map::BOX, tensor_map::SWIZZLE].iter().any(|end| self.name.ends_with(end))
+    #[doc(hidden)]
+    pub fn describes_map(&self) -> bool {
+        self.is_buffer.is_none() && [BOX, SWIZZLE].iter().any(|end| self.name.ends_with(end))
     }
 
     /// A first guess at its argument, as `NAME=VALUE`, for a launch of this many threads.
@@ -182,7 +189,7 @@ impl Parameter {
         match (self.is_buffer, self.element.is_some_and(Scalar::is_float)) {
             (Some(false), true) => format!("{name}=1.0"),
             (Some(false), false) => format!("{name}={threads}"),
-            _ if self.describes_map() => format!("{name}={}", if name.ends_with(tensor_map::BOX) { 32 } else { 0 }),
+            _ if self.describes_map() => format!("{name}={}", if name.ends_with(BOX) { 32 } else { 0 }),
             (None, _) if name == "n" => format!("n={threads}"),
             _ => format!("{name}=iota:{threads}"),
         }
@@ -204,6 +211,13 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self { max_steps: limits::STEPS, watch: None, cluster: None }
+    }
+}
+
+impl Options {
+    #[doc(hidden)]
+    pub fn with_max_steps(max_steps: u32) -> Self {
+        Self { max_steps, ..Self::default() }
     }
 }
 

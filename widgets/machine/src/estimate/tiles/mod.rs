@@ -12,8 +12,6 @@ mod costs;
 mod layout;
 mod recorder;
 mod sharing;
-#[cfg(test)]
-mod tests;
 
 use warpbook_model::hardware::gpu::{MAX_REGISTERS_PER_THREAD, REGISTERS_PER_SM};
 use warpbook_model::hardware::memory::{LANES, LINE_BYTES};

@@ -10,7 +10,7 @@
 //!
 //! | Part | Files |
 //! | --- | --- |
-//! | The form itself | `program`, `instruction`, `memory`, `matrix`, `scalar`, `fault_kind`, `hints`, `services` |
+//! | The form itself | `program`, `instruction`, `memory`, `matrix`, `fault_kind`, `hints`, `services` |
 //! | What operations mean | `arithmetic`, `intrinsics`, `rounding` |
 //! | The builder | `builder`, `bodies`, `flow`, `arrays`, `threads`, `synchronise`, `copies`, `evaluate` |
 //! | What a debugger is told | `notes` |
@@ -35,7 +35,6 @@ mod optimise;
 mod print;
 mod program;
 mod rounding;
-mod scalar;
 mod services;
 mod synchronise;
 #[cfg(test)]
@@ -43,6 +42,7 @@ mod tests;
 mod threads;
 mod validate;
 
+pub use crate::scalar::Scalar;
 pub use arithmetic::{Atomic, Binary, Unary, convert, fused_multiply_add};
 pub use arrays::View;
 pub use builder::{Builder, Mark, Value, Variable};
@@ -60,6 +60,5 @@ pub use program::{
     Body, Format, FunctionId, InlinedCall, KernelId, LaunchParameter, Location, NamedVariable, Piece, Program,
 };
 pub use rounding::{Finish, Form, RealOp, Rounding};
-pub use scalar::Scalar;
 pub use services::{Service, service_named};
 pub use synchronise::{Mbarrier, Queue, Synchronise, rank_of, with_rank};

@@ -151,13 +151,17 @@ pub struct Report {
     /// Bytes of shared memory for each block: the static arrays, and the dynamic bytes asked for or else used.
     pub shared_bytes: u64,
     /// Bytes of arrays and structs that each thread declares.
-    pub(crate) local_bytes: u64,
+    #[doc(hidden)]
+    pub local_bytes: u64,
     /// The share of asynchronous copies into shared memory that had work to hide behind.
-    pub(crate) overlapped_copy_share: f64,
+    #[doc(hidden)]
+    pub overlapped_copy_share: f64,
     /// The operations on floats that threads did without the tensor cores.
-    pub(crate) plain_flops: u64,
+    #[doc(hidden)]
+    pub plain_flops: u64,
     /// The sectors that threads loaded without `cp.async`.
-    pub(crate) plain_load_sectors: u64,
+    #[doc(hidden)]
+    pub plain_load_sectors: u64,
     /// The buffers and global variables as the kernel left them.
     pub buffers: Vec<Buffer>,
     /// What went wrong, in the order found.
@@ -279,7 +283,8 @@ pub struct Buffer {
     /// Elements along each axis.
     pub shape: Vec<u64>,
     pub(crate) element: Element,
-    pub(crate) bytes: Vec<u8>,
+    #[doc(hidden)]
+    pub bytes: Vec<u8>,
 }
 
 impl Buffer {
@@ -297,7 +302,8 @@ impl Buffer {
         (is_packed && fields.iter().all(|field| field.1 == ty)).then_some((ty, &self.bytes))
     }
 
-    pub(crate) fn scalars(&self) -> impl Iterator<Item = (Scalar, u64)> + '_ {
+    #[doc(hidden)]
+    pub fn scalars(&self) -> impl Iterator<Item = (Scalar, u64)> + '_ {
         self.bytes.chunks_exact(self.element.size.max(1) as usize).flat_map(|element| {
             self.element.fields.iter().map(move |&(offset, ty)| (ty, ty.read(&element[offset as usize..])))
         })
@@ -335,7 +341,8 @@ pub struct Fault {
     /// Whether an H100 calls it an illegal instruction, whatever its kind.
     pub(crate) is_illegal_instruction: bool,
     /// The numbers of the block and the thread at the other line, if the message names them.
-    pub(crate) other_thread: Option<(u32, u32)>,
+    #[doc(hidden)]
+    pub other_thread: Option<(u32, u32)>,
 }
 
 impl Fault {

@@ -35,6 +35,12 @@ pub struct Program {
 }
 
 impl Program {
+    /// Gives an error the path of the header that its span is in.
+    pub fn with_file(&self, error: Diagnostic) -> Diagnostic {
+        let file = error.span.and_then(|span| self.header(span));
+        error.in_file(file)
+    }
+
     pub fn kernel(&self, id: KernelId) -> &Body {
         &self.kernels[id.0]
     }

@@ -1,7 +1,7 @@
 //! Estimates of Triton kernels, against sums done on paper.
 
-use crate::estimate::{Estimate, EstimateOptions, Topic};
-use crate::{FaultKind, Form, Language, Source, estimate_kernel};
+use warpbook_lab::estimate::{Estimate, EstimateOptions, Topic};
+use warpbook_lab::{FaultKind, Form, Language, Source, estimate_kernel};
 
 /// The body starts on line 4.
 fn estimate(parameters: &str, body: &str, grid: &str, arguments: &str) -> Estimate {

@@ -16,10 +16,27 @@ pub struct Span {
 
 impl Span {
     /// The place before the main file's first character.
-    pub(crate) const START: Self = Self { file: 0, line: 1, column: 1, length: 0 };
+    #[doc(hidden)]
+    pub const START: Self = Self { file: 0, line: 1, column: 1, length: 0 };
+
+    #[doc(hidden)]
+    pub fn new(file: u32, line: u32, column: u32, length: u32) -> Self {
+        Self { file, line, column, length }
+    }
+
+    #[doc(hidden)]
+    pub fn in_file(self, file: u32) -> Self {
+        Self { file, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn with_length(self, length: u32) -> Self {
+        Self { length, ..self }
+    }
 
     /// Whether it is in the reader's text, and not in the lab's own library.
-    pub(crate) fn is_readers(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_readers(self) -> bool {
         self.line > 0
     }
 
@@ -29,7 +46,8 @@ impl Span {
     }
 
     /// The place after `text`, if it starts here.
-    pub(crate) fn after(self, text: &str) -> Self {
+    #[doc(hidden)]
+    pub fn after(self, text: &str) -> Self {
         text.chars().fold(Self { length: 0, ..self }, |span, c| match c {
             '\n' => Self { line: span.line + 1, column: 1, ..span },
             _ => Self { column: span.column + 1, ..span },
@@ -65,12 +83,18 @@ pub struct Source<'a> {
     /// The files that it may include.
     pub headers: Option<&'a dyn Headers>,
     /// Whether its kernels are compiled with the notes that the debugger needs.
-    pub(crate) is_debugged: bool,
+    #[doc(hidden)]
+    pub is_debugged: bool,
 }
 
 impl<'a> Source<'a> {
     /// A text with no path, macros or headers.
     pub fn new(text: &'a str) -> Self {
         Self { path: "", text, defines: &[], headers: None, is_debugged: false }
+    }
+
+    #[doc(hidden)]
+    pub fn for_debugger(self) -> Self {
+        Self { is_debugged: true, ..self }
     }
 }
