@@ -108,8 +108,6 @@ fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
             })
         }
         View::Compact => {
-            // This view has nothing to play.
-            inputs.step.up_to(0);
             let scatter = Scatter::new(inputs, &values, &steps)?;
             scatter.draw(canvas);
             let (total, filled) = (scatter.total, scatter.places_written_at_least(1));

@@ -52,7 +52,12 @@ impl<'a> Scene<'a> {
         canvas.gap(14.0);
         self.warp(canvas);
         self.arithmetic(canvas);
-        let legend = [(Tone::Primary, "has an element"), (Tone::Hatched, "past the data"), (Tone::Idle, "no thread")];
+        let legend = [
+            (Tone::PrimarySoft, "has an element"),
+            (Tone::Primary, "has one, in the chosen warp"),
+            (Tone::Hatched, "past the data"),
+            (Tone::Idle, "no thread"),
+        ];
         canvas.add_legend(&legend);
 
         let (blocks, threads) =

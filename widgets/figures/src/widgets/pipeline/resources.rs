@@ -82,8 +82,12 @@ pub(super) fn trade(canvas: &mut Canvas, inputs: &Inputs, trade: &Trade) -> Stri
         }
         canvas.gap(38.0);
     }
-    let legend =
-        [(Tone::Warning, "producer"), (Tone::Primary, "a consumer's sums"), (Tone::PrimarySoft, "its other registers")];
+    let legend = [
+        (Tone::Warning, "producer"),
+        (Tone::Primary, "a consumer's sums"),
+        (Tone::PrimarySoft, "its other registers"),
+        (Tone::Hatched, "sums that do not fit"),
+    ];
     let y = canvas.legend(canvas.height + 6.0, &legend);
     canvas.note(1.0, y, "The bar is the register file; numbers are per thread.");
     let limit = if trade.launch == MAX_REGISTERS_PER_THREAD {

@@ -46,13 +46,11 @@ impl Block<'_> {
             (Tone::Primary, "at work"),
             (Tone::WarningSoft, "lane switched off"),
             (Tone::Faint, "warp idle"),
-            if self.kernel.steps[0].kind == Kind::Shuffle && self.unguarded.is_none() {
-                (Tone::PrimarySoft, "shuffles along, unused")
-            } else {
-                (Tone::Warning, "read too early, or lost")
-            },
+            (Tone::Warning, "read too early, or lost"),
+            (Tone::PrimarySoft, "shuffles along, unused"),
         ];
-        canvas.end_with_legend(threads_frame.bottom() + 14.0, &legend);
+        let has_shuffles = self.kernel.steps[0].kind == Kind::Shuffle;
+        canvas.end_with_legend(threads_frame.bottom() + 14.0, &legend[..if has_shuffles { 5 } else { 4 }]);
         canvas.gap(2.0);
     }
 
