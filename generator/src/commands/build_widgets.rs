@@ -10,7 +10,7 @@ use crate::widget_crate;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The book's folder [default: . if it has a book.toml, else book]
+    /// The book's folder [default: . if it has a book.toml, else book, else the nearest above]
     dir: Option<PathBuf>,
     /// Let crates and modules lie outside the book's folder and its git repository
     #[arg(long)]

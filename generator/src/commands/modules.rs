@@ -19,9 +19,9 @@ pub(super) struct BookModules {
 }
 
 impl BookModules {
-    /// Reads `[widgets]` from the book in `folder`, or in the usual one.
+    /// Reads `[widgets]` from the book in `folder`, or in the nearest one.
     pub fn read(folder: Option<&Path>, allow_outside: bool) -> Result<Self, Diagnostic> {
-        let root = find_root(&folder.map_or_else(super::usual_book, Path::to_owned))?;
+        let root = find_root(&folder.map_or_else(nearest_book, Path::to_owned))?;
         let sources = Sources::new(&root, allow_outside);
         let (named, diagnostics) = config::load_modules(&root, &sources)?;
         let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(Diagnostic::is_error);
@@ -34,10 +34,20 @@ impl BookModules {
     }
 }
 
+/// The usual book, or else the nearest folder above with a `book.toml`, since an author works in a widget's crate.
+fn nearest_book() -> PathBuf {
+    let usual = super::usual_book();
+    if find_root(&usual).is_ok() {
+        return usual;
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    here.ancestors().find(|folder| folder.join("book.toml").is_file()).map_or(usual, Path::to_owned)
+}
+
 /// The arguments of the commands that look widgets up.
 #[derive(clap::Args)]
 pub(super) struct CatalogueArguments {
-    /// The book whose own widgets are offered too [default: . if it has a book.toml, else book, if there is one]
+    /// The book whose own widgets are offered too [default: . if it has a book.toml, else book, else one above, if any]
     #[arg(long, value_name = "DIR")]
     book: Option<PathBuf>,
     /// Let the book's modules lie outside its folder and its git repository
@@ -48,7 +58,7 @@ pub(super) struct CatalogueArguments {
 impl CatalogueArguments {
     /// The widgets on offer. Faults in a book that nobody asked for are only warnings, as the built-in widgets need none.
     pub fn catalogue(&self) -> Result<Catalogue, Diagnostic> {
-        if self.book.is_none() && find_root(&super::usual_book()).is_err() {
+        if self.book.is_none() && find_root(&nearest_book()).is_err() {
             return Ok(Catalogue::default());
         }
         let (catalogue, mut diagnostics) = match BookModules::read(self.book.as_deref(), self.allow_outside) {

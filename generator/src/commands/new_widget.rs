@@ -13,7 +13,7 @@ use crate::{directive, widget_crate};
 pub(super) struct Arguments {
     /// The widget's name, which chapters will use, such as cache-lines
     name: String,
-    /// The book's folder [default: . if it has a book.toml, else book]
+    /// The book's folder [default: . if it has a book.toml, else book, else the nearest above]
     dir: Option<PathBuf>,
 }
 

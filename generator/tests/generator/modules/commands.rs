@@ -51,6 +51,19 @@ fn a_new_widget_that_is_refused_changes_nothing() {
 }
 
 #[test]
+fn the_book_is_found_from_a_folder_within_it() {
+    let book = book_with(&tally(), "");
+    book.write("widgets/notes/a.txt", "");
+    let run = |command: &str| Run::of(book.command(command).current_dir(book.root.join("widgets/notes")));
+    assert_holds(&run("widgets tally").stdout, &["Counts up to nine."]);
+    assert_holds(&run("eval tally count=5 --json").stdout, &["total"]);
+    run("build-widgets").gives(1, "the book names no crate of widgets");
+    run("new-widget dial").gives(0, "");
+    assert!(book.has("widgets/dial/Cargo.toml"));
+    run("build-widgets .").gives(1, "there is no book in");
+}
+
+#[test]
 fn compiling_says_what_is_missing() {
     let book = Book::of("");
     book.run("build-widgets").gives(1, "warpbook new-widget NAME");
