@@ -18,7 +18,7 @@ import sys
 import tempfile
 import textwrap
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -140,6 +140,11 @@ def table_text(rows: Sequence[Row]) -> str:
 def write_rows(path: Path, rows: Sequence[Row]) -> None:
     """Write a CSV table."""
     path.write_text(table_text(rows), encoding="utf-8")
+
+
+def checksum(values: Iterable[float]) -> str:
+    """A sum of a launch's outputs, each weighted by its place, by which tests hold the lab to the card."""
+    return f"{sum(value * (1 + i % 251) for i, value in enumerate(values)):.15g}"
 
 
 def print_table(measure: Callable[[], Sequence[Row]]) -> int:

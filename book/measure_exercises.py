@@ -23,7 +23,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from measure import BOOK, COUNTED, FailedError, Row, SkippedError, counters, print_table, profile, run
+from measure import BOOK, COUNTED, FailedError, Row, SkippedError, checksum, counters, print_table, profile, run
 
 SECTORS, WAVEFRONTS = (table.metric for table in COUNTED)
 METRICS = {
@@ -80,7 +80,7 @@ class Launch:
         return {
             "exercise": self.solution.parent.name,
             "launch": self.graded["sizes"],
-            "checksum": f"{sum(value * (1 + i % 251) for i, value in enumerate(card)):.15g}",
+            "checksum": checksum(card),
             "difference": f"{difference:.2g}",
             "same_output": str(int(card == lab)),
         }

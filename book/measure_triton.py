@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measure import BOOK, KERNELS, MEASUREMENTS, SKIPPED, FailedError, Row, print_table, read_rows, run
+from measure import BOOK, KERNELS, MEASUREMENTS, SKIPPED, FailedError, Row, checksum, print_table, read_rows, run
 
 if not all(map(importlib.util.find_spec, ("torch", "triton"))):
     print("needs the Python packages torch and triton", file=sys.stderr)
@@ -64,6 +64,7 @@ def run_graded(solution: Path, graded: dict[str, Any], tolerance: float) -> Row:
             raise FailedError(f"{solution}, {graded['sizes']}: the card's `{name}` is not the lab's")
         difference = max(difference, (gaps / scale).nan_to_num().max().item())
     row = {"exercise": solution.parent.name, "launch": graded["sizes"], "tolerance": f"{tolerance:g}"}
+    row["checksum"] = checksum(value for name in names for value in arguments[name].tolist())
     return row | {"difference": f"{difference:.2g}", "same_output": str(int(difference == 0))}
 
 
