@@ -14,8 +14,10 @@ __global__ void sum_all(const T* in, float* out, int rounds) {
 #pragma unroll 1
     for (int r = 0; r < rounds; r++) {
         T v[LOADS];
-        for (int k = 0; k < LOADS; k++) v[k] = in[(r * LOADS + k) * threads + t];  // ask,
-        for (int k = 0; k < LOADS; k++) sum += total(v[k]);                        // wait
+        for (int k = 0; k < LOADS; k++)  // ask for them all
+            v[k] = in[(r * LOADS + k) * threads + t];
+        for (int k = 0; k < LOADS; k++)  // and only then wait
+            sum += total(v[k]);
     }
     out[t] = sum;
 }
