@@ -69,6 +69,23 @@ fn what_triton_refuses_is_refused_on_its_line() {
 }
 
 #[test]
+fn what_triton_refuses_but_has_a_plain_meaning_runs_with_a_warning() {
+    for (body, wanted) in [
+        ("a = b = i", "several `=`"),
+        ("a = +i", "a `+` sign"),
+        ("a = [i * j for j in range(2)]", "a comprehension over a `range`"),
+        ("a = tl.flip(i)", "with no `dim`"),
+    ] {
+        let warnings = triton(&kernel(body), LAUNCH).warnings;
+        assert!(matches!(&warnings[..], [it] if it.message.contains(wanted)), "{body}\n{warnings:?}");
+        assert_eq!(warnings[0].span.unwrap().line, FIRST, "{body}");
+    }
+    let host = "A = B = [j for j in range(2)]\n";
+    let accepted = kernel("a = [i * j for j in (+1, 2)]\nb = tl.flip(i, 0)") + host;
+    assert!(triton(&accepted, LAUNCH).warnings.is_empty());
+}
+
+#[test]
 fn python_is_read_as_triton_by_its_mark() {
     let both = kernel("tl.store(x, 7)") + "from numba import cuda\n@cuda.jit\ndef threads(a):\n    a[0] = 8\n";
     assert_eq!(values(&triton(&both, LAUNCH), "x")[0], 7.0);

@@ -86,15 +86,14 @@ fn svg(whole @ Access { space, access, array_start, .. }: &Access, room: Room) -
 fn sentence(access: &Access) -> String {
     let (cost, ideal, unit) = cost(access);
     let ending = if cost > ideal { format!("where {ideal} would do") } else { "which is ideal".into() };
-    let (array, width, cost, lanes) =
-        (&access.array, access.access.width, count(cost.into(), unit), access.access.mask.count_ones());
+    let (verb, array, cost) = (verb(access), &access.array, count(cost.into(), unit));
+    let (width, lanes) = (access.access.width, access.access.mask.count_ones());
     if access.matrices > 0 {
-        let verb = verb(access);
-        return format!("An {verb} `{array}` of {lanes} rows, served eight at a time, takes {cost}, {ending}.")
-            .replacen("An st", "A st", 1);
+        let article = if access.access.direction == Direction::Load { "An" } else { "A" };
+        return format!("{article} {verb} `{array}` of {lanes} rows, served eight at a time, takes {cost}, {ending}.");
     }
-    format!("A {width}-byte {} `{array}` by {} takes {cost}, {ending}.", verb(access), count(lanes.into(), "lane"))
-        .replacen("A 8", "An 8", 1)
+    let article = if width == 8 { "An" } else { "A" };
+    format!("{article} {width}-byte {verb} `{array}` by {} takes {cost}, {ending}.", count(lanes.into(), "lane"))
 }
 
 /// What the warp did on a line. A product comes before the loads that feed it.

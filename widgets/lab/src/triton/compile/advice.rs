@@ -1,8 +1,8 @@
 //! Hints for what newcomers bring from PyTorch and NumPy, and for names that Triton does not have.
 
-use super::Compiler;
 use super::object::Object;
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Compiler, LIBRARY};
+use crate::diagnostic::{Diagnostic, Result, add_warning};
 use crate::syntax::among;
 
 pub const POINTER_IS_NO_TENSOR: &str =
@@ -32,6 +32,14 @@ pub fn habit(name: &str) -> Option<&'static str> {
 }
 
 impl<'s> Compiler<'s> {
+    /// Notes something in the reader's kernel that has a plain meaning here, and would not compile for a GPU.
+    pub fn warn(&mut self, problem: &str, hint: &str) {
+        if !self.frame.is_host && self.file() != LIBRARY {
+            let warning = self.error(format!("Triton 3.6 refuses {problem}")).with_hint(hint);
+            add_warning(&mut self.kernel.warnings, warning);
+        }
+    }
+
     pub fn is_pointer(&self, object: &Object<'s>) -> bool {
         matches!(*object, Object::Tile(value) if self.ty(value).is_pointer())
     }

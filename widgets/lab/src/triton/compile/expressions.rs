@@ -110,6 +110,9 @@ impl<'s> Compiler<'s> {
                 Ok(())
             };
         };
+        if matches!(&source.kind, Kind::Call(function, _) if matches!(function.kind, Kind::Name("range"))) {
+            self.warn("a comprehension over a `range`", "go over a tuple, or loop with `tl.static_range`");
+        }
         let source = self.expression(source)?;
         let turns = match target {
             Some(_) => self.elements(&source)?,

@@ -50,6 +50,15 @@ impl<'s> Compiler<'s> {
 
     /// `tl.max` and `tl.min`, given the input, the axis, `return_indices`, how ties break, and `keep_dims`.
     pub fn reduce_to_extreme(&mut self, name: &str, is_max: bool, arguments: &[Object<'s>]) -> Result<Object<'s>> {
+        if matches!(arguments[1], Object::Tile(_) | Object::Real(_)) {
+            let message =
+                format!("the second argument of `{name}` is an axis, but this is {}", self.describe(&arguments[1]));
+            let (word, function) = if is_max { ("larger", "tl.maximum") } else { ("smaller", "tl.minimum") };
+            return self.fail_with(
+                message,
+                format!("use `{function}` for the {word} of two values, or a constexpr for an axis"),
+            );
+        }
         let (mut value, has_indices) = (self.without_bfloat16(&arguments[0])?, self.truth(&arguments[2])?);
         self.number_type(value, name)?;
         if !has_indices {

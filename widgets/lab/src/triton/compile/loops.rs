@@ -145,7 +145,7 @@ impl<'s> Compiler<'s> {
                 );
                 return self.fail_with(
                     message,
-                    "it must keep its type and shape: start it as it ends, as with `tl.zeros(shape, dtype)`",
+                    "it must keep its type and shape: start it as it ends, as with `0.0` or `tl.zeros(shape, dtype)`",
                 );
             }
         }

@@ -186,7 +186,11 @@ impl<'s> Compiler<'s> {
     pub fn unary(&mut self, sign: &str, operand: &Object<'s>) -> Result<Object<'s>> {
         let Object::Tile(value) = *operand else { return self.constant_unary(sign, operand) };
         let op = match (sign, self.number_type(value, sign)?) {
-            ("+", _) | ("-", Bool) => return Ok(operand.clone()),
+            ("+", _) => {
+                self.warn("a `+` sign before a value of the run", "leave it out");
+                return Ok(operand.clone());
+            }
+            ("-", Bool) => return Ok(operand.clone()),
             // Triton subtracts from 0, so the negative of 0.0 has no sign.
             ("-", ty) if ty.is_float() => return self.binary("-", &Object::Integer(0), operand),
             ("-", _) => Unary::Negate,

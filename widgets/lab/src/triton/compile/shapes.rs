@@ -212,6 +212,9 @@ impl<'s> Compiler<'s> {
     }
 
     pub fn flip(&mut self, value: Value, axis: &Object<'s>) -> Result<Value> {
+        if axis.is_none() {
+            self.warn("a `tl.flip` with no `dim`", "give the axis, as in `tl.flip(x, 0)`");
+        }
         let shape = self.shape(value);
         let (axis, mut strides) = (
             self.axis_argument(if axis.is_none() { &Object::Integer(-1) } else { axis }, shape.len())?,

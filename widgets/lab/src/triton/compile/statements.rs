@@ -77,6 +77,9 @@ impl<'s> Compiler<'s> {
     pub fn assignment(&mut self, statement: &'s Statement<'s>) -> Result<()> {
         match &statement.action {
             Action::Assign(targets, value) => {
+                if targets.len() > 1 {
+                    self.warn("an assignment with several `=`", "give each name a line of its own");
+                }
                 let object = self.expression(value).and_then(|object| self.settle(object))?;
                 targets.iter().try_for_each(|target| self.assign(target, object.clone()))
             }
