@@ -1,15 +1,16 @@
 //! Directives that set their body apart (admonitions, takeaways, answers, tabs), and those that only mark a place.
 
 use warpbook_site::diagnostic::Problem;
-use warpbook_site::draft::Hole;
+use warpbook_site::draft::{Fragment, Hole};
 use warpbook_site::html;
 use warpbook_site::markdown::{Renderer, admonition};
 use warpbook_site::text::is_blank;
 
 use super::Directive;
 
-/// Writes `opening`, the argument or else the phrase `title`, `middle`, the body and `closing`.
-fn titled(renderer: &mut Renderer, directive: &Directive, title: &str, [opening, middle, closing]: [&str; 3]) {
+/// Writes `opening`, the argument or else the phrase `title`, `middle`, the body and `closing`. Gives the argument.
+fn titled(renderer: &mut Renderer, directive: &Directive, title: &str, markup: [&str; 3]) -> Fragment {
+    let [opening, middle, closing] = markup;
     let own_title = renderer.title(&directive.argument);
     renderer.out.push(opening);
     renderer.out.append(&own_title);
@@ -17,6 +18,7 @@ fn titled(renderer: &mut Renderer, directive: &Directive, title: &str, [opening,
     renderer.out.push(middle);
     renderer.blocks(&directive.body);
     renderer.out.push(closing);
+    own_title
 }
 
 pub(super) fn admonition(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
@@ -40,7 +42,14 @@ pub(super) fn takeaways(renderer: &mut Renderer, directive: &Directive) -> Resul
 
 pub(super) fn answer(renderer: &mut Renderer, directive: &Directive) -> Result<(), Problem> {
     let markup = ["<details class=\"answer\"><summary>", "</summary>\n", "</details>\n"];
-    renderer.answer(|renderer| titled(renderer, directive, "boxes.answer", markup));
+    let mut title = Fragment::default();
+    renderer.answer(|renderer| title = titled(renderer, directive, "boxes.answer", markup));
+    if !renderer.book.config.is_for_students {
+        // Its title shows while it is folded, so search may find that.
+        renderer.out.prose.gap();
+        renderer.out.prose.append(&title.prose);
+        renderer.out.prose.gap();
+    }
     Ok(())
 }
 

@@ -43,7 +43,7 @@ pub(super) fn widget(renderer: &mut Renderer, widget: &'static Widget, directive
     renderer.out.push(before);
     renderer.out.prose.push_apart(&number.title);
     renderer.out.append(&caption);
-    renderer.out.prose.push_apart(&placed.hint().replace('`', ""));
+    renderer.out.prose.gap();
     writeln!(renderer.out, "{after}");
     renderer.draft.needs.figures = true;
     renderer.draft.needs.live_figures |= placed.is_live();

@@ -72,6 +72,8 @@ fn an_exercise_is_shown_listed_and_linked_to() {
         assert!(page.contains(part), "{part}\n{page}");
     }
     assert_eq!(list.matches("href=\"page.html#exercise-double\">Double &lt;it&gt;</a>").count(), 2, "{list}");
+    let searched = book.read("book/search/text-0.js");
+    assert!(searched.contains("Double") && !searched.contains("Count the threads."), "{searched}");
     assert!(book.has("book/assets/lab-core.wasm.js"));
     assert!(!Book::of("No lab.").build().has("book/assets/lab-core.wasm.js"));
 }

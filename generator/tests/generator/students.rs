@@ -157,3 +157,13 @@ fn back_matter_after_the_appendices_has_no_letter() {
     let page = book.bare().build().read("book/print.html");
     assert!(page.contains("<span>A</span> B") && page.contains("<span></span> Index"), "{page}");
 }
+
+#[test]
+fn search_gives_away_no_answer_and_no_hint() {
+    let book = Book::of(&format!("{CHAPTER}\n:::{{answer}} The horse\nZebra.\n:::").replace("Zebra note", "A note"));
+    let words = book.build().read("book/search/text-0.js");
+    assert!(["How long?", "This That", "The horse"].iter().all(|kept| words.contains(kept)), "{words}");
+    assert!(!words.contains("Zebra") && !words.contains("Move closer"), "{words}");
+    book.run("build --students").gives(0, "");
+    assert!(!book.read("book/search/text-0.js").contains("horse"));
+}

@@ -3,12 +3,14 @@
 import { parseQuery, findHits, bestHit } from "./words.js";
 /** @import { Hit } from "./words.js" */
 
-/** What the index leaves out, and where its sections start. generator/site/src/markdown/searched.rs has the same lists. */
+/** What the index leaves out, and where its sections start. generator/site/src/markdown/searched.rs tests them. */
 const UNREAD =
   "svg, math, script, style, template, button, select, textarea, nav, [data-search=off], .sidenote, .sidenote-number, " +
   ".footnote-reference, .footnote-back, .boring, .quiz-verdict, .citation, .references-title, .widget-panel";
 const SECTION_START = ":is(h1, h2, h3, h4, h5, h6, dt, li)[id]";
 const WITHIN_WORDS = "span, a, code, em, strong, b, i, kbd, sub, abbr, del, mark, output, cite";
+/** Answers and hints, which the index leaves out too. A result must never unfold one. */
+const SPOILERS = "details.answer > :not(summary), .quiz-explanation, .widget-help";
 
 /** @typedef {{text: string, pieces: {node: Text, start: number}[]}} Passage Text, and where each of its nodes starts in it. */
 
@@ -25,7 +27,7 @@ function readSection(root, first) {
       passage.pieces.push({ node, start: passage.text.length });
       passage.text += node.data;
     }
-    if (!(node instanceof Element) || node.matches(UNREAD)) return;
+    if (!(node instanceof Element) || node.matches(UNREAD) || node.matches(SPOILERS)) return;
     if (node.matches(SECTION_START)) isInside = first ? node === first : isInside && (node === title || !passage.text.trim());
     const gap = node.matches(WITHIN_WORDS) ? "" : " ";
     if (isInside) passage.text += gap;

@@ -69,14 +69,7 @@ impl Prose {
 
     /// Forgets where its paragraphs are, as a title or a caption has none.
     pub fn unmark_paragraphs(&mut self) {
-        self.unmark_paragraphs_since(Checkpoint { text: 0, marks: 0 });
-    }
-
-    /// The same for those that were added since `checkpoint`, so that none of them can describe the page.
-    pub fn unmark_paragraphs_since(&mut self, checkpoint: Checkpoint) {
-        let later = self.marks.split_off(checkpoint.marks.min(self.marks.len()));
-        self.marks
-            .extend(later.into_iter().filter(|(_, mark)| !matches!(mark, Mark::ParagraphStart | Mark::ParagraphEnd)));
+        self.marks.retain(|(_, mark)| !matches!(mark, Mark::ParagraphStart | Mark::ParagraphEnd));
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -38,11 +38,6 @@ impl Placed {
         html + "</figcaption></figure>"
     }
 
-    /// The hint of its challenge, if it has one.
-    pub fn hint(&self) -> &str {
-        self.challenge.as_ref().and_then(|challenge| challenge.hint.as_deref()).unwrap_or_default()
-    }
-
     /// A drawing with its amounts, such as those on its axes, in the book's form. The author's labels stay as written.
     fn with_local_numbers(&self, svg: String, words: &Words) -> String {
         if words.has_english_numbers() {

@@ -177,10 +177,8 @@ impl Renderer<'_> {
     /// The students' edition leaves that out. It is still read, so that both editions number everything alike.
     pub fn answer(&mut self, write: impl FnOnce(&mut Self)) {
         if !self.book.config.is_for_students {
-            // A link's preview must not give it away.
-            let before = self.out.prose.checkpoint();
-            write(self);
-            return self.out.prose.unmark_paragraphs_since(before);
+            // Neither a search result nor a link's preview may give it away.
+            return self.unsearched(write);
         }
         let Draft { anchors, headings, terms, exercises, cited, .. } = &self.draft;
         let kept = (anchors.count(), headings.len(), terms.len(), exercises.len(), cited.len());

@@ -8,8 +8,8 @@ use crate::draft::{Anchor, Checkpoint, Mark, Prose};
 /// Elements whose content is not prose.
 const UNREAD: &str = "svg math script style template button select textarea nav";
 /// Classes of elements that repeat the text, or are not part of it.
-const UNREAD_CLASSES: &str =
-    "sidenote footnote-reference footnote-back boring quiz-verdict citation references-title widget-panel";
+const UNREAD_CLASSES: &str = "sidenote sidenote-number footnote-reference footnote-back boring quiz-verdict citation \
+    references-title widget-panel";
 /// Elements that may stand inside a word.
 const INLINE: &str = "span a code em strong b i kbd sub abbr del mark output cite";
 const HEADINGS: &str = "h1 h2 h3 h4 h5 h6 dt";
@@ -55,6 +55,25 @@ impl Searched {
         }
         if !is_among(name, INLINE) {
             prose.gap();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_script_that_finds_a_result_in_its_page_has_the_same_lists() {
+        let (_, script) = warpbook_themes::DEFAULT.iter().find(|file| file.0 == "search.js").unwrap();
+        let script = String::from_utf8_lossy(script);
+        let names = |list: &str| list.replace(' ', ", ");
+        for selector in [
+            format!("{}, [data-search=off], .{}", names(UNREAD), UNREAD_CLASSES.replace(' ', ", .")),
+            format!(":is({}, li)[id]", names(HEADINGS)),
+            names(INLINE),
+        ] {
+            assert!(script.contains(&format!("\"{selector}\"")), "the theme's search/landing.js lacks {selector}");
         }
     }
 }

@@ -113,10 +113,10 @@ pub(in crate::directive) fn exercise(renderer: &mut Renderer, directive: &Direct
     for (index, hint) in folder.manifest.hints.iter().enumerate() {
         let summary = words.html_with("exercise.hint", &[("number", &(index + 1).to_string())]);
         writeln!(renderer.out, "<details class=\"answer\"><summary>{summary}</summary>");
-        renderer.blocks(&prose(hint));
+        renderer.unsearched(|renderer| renderer.blocks(&prose(hint)));
         renderer.out.push("</details>\n");
     }
-    renderer.answer(|renderer| renderer.unsearched(|renderer| solution(renderer, &folder)));
+    renderer.answer(|renderer| solution(renderer, &folder));
     renderer.out.push("</div>\n");
     renderer.draft.labels.push(Label {
         name: id,
