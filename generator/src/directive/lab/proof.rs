@@ -119,8 +119,7 @@ impl Claim<'_> {
 
     fn starter(&self, pair: &Pair, cases: &[Case]) -> Result<(), Diagnostic> {
         for case in cases {
-            let grade = case.grade(&pair.starter.text, pair.language).map_err(|error| pair.starter.lab_error(error))?;
-            if !grade.is_passed() {
+            if !case.is_passed_by(&pair.starter.text, pair.language).map_err(|error| pair.starter.lab_error(error))? {
                 return Ok(());
             }
         }

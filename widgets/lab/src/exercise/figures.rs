@@ -32,9 +32,16 @@ impl Assignment {
             } else {
                 continue;
             };
-            let at = check.at + check.text.find(name).unwrap_or(0);
+            let at = check.at + find_name(&check.text, name).unwrap_or(0);
             return Err(Flaw::Formula(at, format!("`{name}` {problem}: set the goal on another figure")));
         }
         Ok(())
     }
+}
+
+/// Where `name` first stands in a formula by itself, and not as part of a longer name.
+fn find_name(formula: &str, name: &str) -> Option<usize> {
+    let continues = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    let mut places = formula.match_indices(name).map(|(at, _)| at);
+    places.find(|&at| !formula[..at].ends_with(continues) && !formula[at + name.len()..].starts_with(continues))
 }

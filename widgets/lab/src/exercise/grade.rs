@@ -197,6 +197,12 @@ impl Case {
         Ok(grade)
     }
 
+    /// Whether a kernel passes this launch. It is quicker than a [`Grade`], which must also say what went wrong.
+    #[doc(hidden)]
+    pub fn is_passed_by(&self, source: &str, language: Language) -> Result<bool> {
+        Ok(self.run_and_judge(source, language)?.is_passed())
+    }
+
     /// An output starts as NaN, so a NaN that the kernel stored looks as if it was never written. A second run, in
     /// which it starts as a number, tells the two apart.
     fn find_stored_nans(&self, grade: &mut Grade, source: &str, language: Language) -> Result<()> {

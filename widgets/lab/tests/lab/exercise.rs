@@ -155,6 +155,15 @@ fn a_goal_may_not_name_a_figure_that_its_languages_lack() {
 }
 
 #[test]
+fn a_refused_figure_is_not_pointed_out_inside_a_longer_name() {
+    let text = TEXT.replacen("goal;", "goal;largest_tiles + my_largest_tile > largest_tile;\ngoal;", 1);
+    let assignment =
+        Assignment::from_text(&format!("derived;largest_tiles;1\nderived;my_largest_tile;1\n{text}")).unwrap();
+    let flaw = assignment.case(&assignment.exercise.launches[0]).err();
+    assert!(matches!(flaw, Some(Flaw::Formula(34, _))), "{flaw:?}");
+}
+
+#[test]
 fn plain_flops_count_each_threads_arithmetic_on_floats_however_it_is_spelt() {
     let assignment =
         Assignment::from_text(&TEXT.replacen("goal;", "goal;plain_flops == 2 * threads;\ngoal;", 1)).unwrap();
