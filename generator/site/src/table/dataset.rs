@@ -124,12 +124,20 @@ impl Dataset {
             let label = cell.trim_end_matches([':', ' ']).to_lowercase();
             TOTALS.split(", ").any(|word| word == label)
         };
-        let is_sum = |(column, cell): (usize, &String)| {
-            let sum: f64 = above.iter().filter_map(|row| Table::number(&row[column])).sum();
+        if !last.iter().any(is_label) {
+            return false;
+        }
+        // For each number in the row, whether it is its column's sum, and how many terms that has besides zeros.
+        let check = |(column, cell): (usize, &String)| {
+            let total = Table::number(cell)?;
+            let terms = above.iter().filter_map(|row| Table::number(&row[column])).filter(|&term| term != 0.0);
             // A spreadsheet rounds the cells that it saves.
-            Table::number(cell).is_some_and(|total| (total - sum).abs() <= 0.01 * total.abs())
+            Some(((total - terms.clone().sum::<f64>()).abs() <= 0.01 * total.abs(), terms.count()))
         };
-        last.iter().any(is_label) && last.iter().enumerate().any(is_sum)
+        let columns: Vec<_> = last.iter().enumerate().filter_map(check).collect();
+        // A kernel may be called `sum`. A zero or a repeated size in its row proves nothing, unless all else agrees.
+        columns.iter().any(|&(is_sum, terms)| is_sum && terms > 1)
+            || (!columns.is_empty() && columns.iter().all(|&(is_sum, _)| is_sum))
     }
 
     fn index(&self, column: usize) -> Index {
@@ -151,6 +159,19 @@ mod tests {
             |last: &str| Dataset::new(Table::from_text(&format!("op\tms\na\t1\nb\t2\n{last}"))).ask("sum", &["ms"]);
         assert_eq!(["Total\t3", "sum\t5", "c\t3"].map(sum), [3.0, 8.0, 6.0].map(|sum| Ok(Value::Number(sum))));
         assert_eq!(["Summe\t3", "Total général :\t3", "合計\t3"].map(sum), [3.0; 3].map(|sum| Ok(Value::Number(sum))));
+    }
+
+    #[test]
+    fn a_kernel_called_sum_is_no_total() {
+        for (rows, count) in [
+            ("max\t1\t0\nmin\t2\t0\nsum\t5\t0", 3.0),
+            ("max\t1\t1024\nsum\t5\t1024", 2.0),
+            ("max\t1\t1024\nTotal\t1\t1024", 1.0),
+            ("max\t1\t64\nmin\t2\t64\nSum\t3\t64", 2.0),
+        ] {
+            let table = Dataset::new(Table::from_text(&format!("op\tms\tn\n{rows}")));
+            assert_eq!(table.ask("rows", &[]), Ok(Value::Number(count)), "{rows}");
+        }
     }
 
     #[test]

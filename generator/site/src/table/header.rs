@@ -69,21 +69,26 @@ impl Shape {
             self.numeric.iter().enumerate().all(|(at, &is_numeric)| !is_numeric || is_word(row.cell(at)));
         let is_narrow = row.cells.len() < self.reach;
         if row.starts_with_hash() {
+            // A comment, unless it fits the table, as `# of SMs,gpu` does.
             row.written != self.written || is_narrow || header_follows || (!has_numbers && is_prose)
         } else if self.is_data(next) && row.written == self.written && names_all_numbers {
+            // It names every column of numbers, and the data follows.
             false
         } else if row.cell(0).is_empty() && !next.cell(0).is_empty() && !is_narrow {
             // The empty corner of a header from pandas, unless it is a title set over the middle of the table.
             stands_apart || (header_follows && row.filled() + 1 < next.filled())
         } else if row.filled() == 1 && next.filled() > 1 {
+            // A title in one cell.
             row.cells.len() < next.cells.len() || header_follows
         } else if is_narrow {
+            // A title with a delimiter in it, unless it is a header that leaves the last columns unnamed.
             header_follows || is_prose || stands_apart
         } else if has_numbers {
             // The two lines might be a header and its units, but for some further sign.
             let is_bare = row.written == 1;
             header_follows && (is_prose || stands_apart || is_bare || row.cells.len() != next.cells.len())
         } else {
+            // In a table of words, only its punctuation and its place tell a title from the header.
             is_prose && (stands_apart || row.written != self.written)
         }
     }

@@ -113,6 +113,8 @@ impl<'a> File<'a> {
     }
 
     /// The decimal mark of a column; none if its cells stay as they are written.
+    ///
+    /// The table in docs/data-files.md gives these rules with examples.
     fn mark(&self, column: &Evidence, doubts: &mut Vec<TableError>) -> Result<Option<char>, TableError> {
         let mut doubt = |(line, cell): &Example, reading: String| {
             doubts.push(TableError { line: *line, message: format!("`{cell}` is read as {reading}; {ADVICE}") });
@@ -140,6 +142,7 @@ impl<'a> File<'a> {
             }
             (None, None, Some(example @ (line, cell))) => {
                 let is_dotted = cell.contains('.');
+                // The column settles nothing itself. Do others plainly have decimal points, or decimal commas?
                 let (mark, is_sure) = match (self.point.is_some(), self.comma.is_some()) {
                     (true, false) => ('.', true),
                     (true, true) if !has_semicolons => ('.', true),
