@@ -182,10 +182,11 @@ impl Expander<'_> {
         let content = Arc::clone(&self.out.map.files[file].1);
         self.work += content.len();
 
-        let has_matter = name.ends_with(".md") && selection == Selection::All;
-        let matter = front_matter::split(&content).filter(|_| has_matter);
-        let matters = matter.is_some() || content.contains("```") || content.contains("~~~");
-        let listed = is_playground || parent.listed || (matters && is_listed());
+        let is_whole_markdown = name.ends_with(".md") && selection == Selection::All;
+        let matter = front_matter::split(&content).filter(|_| is_whole_markdown);
+        // Telling whether it stands in a listing takes a parse, so that is asked only where the answer counts.
+        let listing_matters = matter.is_some() || content.contains("```") || content.contains("~~~");
+        let listed = is_playground || parent.listed || (listing_matters && is_listed());
         let body = matter.filter(|_| !listed).map_or(&*content, |(_, body)| body);
         let whole = Text::new(body, content.len() - body.len());
         let text = selection.take(&whole, name, command.name == "rustdoc_include")?;
