@@ -117,13 +117,25 @@ fn titles_and_labels_show_maths_as_text() {
 }
 
 #[test]
-fn a_fraction_or_a_root_as_text_does_not_take_in_what_follows() {
+fn as_text_no_part_of_a_formula_takes_in_its_neighbour() {
     for (tex, text) in [
         (r"\frac{1}{2}mv^2", "(1/2)mv²"),
         (r"\frac{a}{b}^2", "(a/b)²"),
         (r"\frac{1}{2}(a + b)", "(1/2)(a + b)"),
         (r"\sqrt{2}x", "(√2)x"),
         (r"\frac{a}{b} + \frac{\frac{1}{2}}{c}", "a/b + (1/2)/c"),
+        (r"3\frac12", "3 1/2"),
+        (r"2\frac1n", "2(1/n)"),
+        (r"2\frac ab", "2a/b"),
+        (r"a/\frac bc", "a/(b/c)"),
+        (r"2\sqrt[3]{x}", "2(³√x)"),
+        (r"\frac n2!", "(n/2)!"),
+        (r"\frac ab\log n", "(a/b) log n"),
+        (r"{\textstyle\frac12}x", "(1/2)x"),
+        (r"\frac12\text{ of it}", "1/2 of it"),
+        (r"e^{x}y", "e^x y"),
+        (r"\overline{AB}", "A\u{305}B\u{305}"),
+        (r"\cancel{x}y", "x\u{336}y"),
     ] {
         let book = Book::new(&[("src/SUMMARY.md", &format!("- [${tex}$](a.md)")), ("src/a.md", "")]);
         book.write("theme/templates/page.html", "{{ page.title }}");
