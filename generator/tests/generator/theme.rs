@@ -115,3 +115,31 @@ fn an_added_stylesheet_keeps_todays_lab() {
     let style = book.build().read("book/assets/lab-bench.css");
     assert!(style.contains(".cm-editor") && style.ends_with("/* mine */\n"));
 }
+
+#[test]
+fn a_cname_may_be_pasted_as_an_address_or_left_empty() {
+    let book = Book::of("Text.");
+    book.write("book.toml", "output.html.cname = 'https://example.org/'");
+    assert!(book.build().read("book/page.html").contains("href=\"https://example.org/page.html\""));
+    assert_eq!(book.read("book/CNAME"), "example.org\n");
+    book.write("book.toml", "output.html.cname = ''");
+    assert!(!book.build().read("book/page.html").contains("canonical"));
+}
+
+#[test]
+fn a_file_that_is_not_joined_to_others_is_copied() {
+    let names = ["search.js.map", "search.json", "styles/paper.png", "scripts/words.json"];
+    let book = Book::of("Text.");
+    names.iter().for_each(|name| book.write(&format!("theme/{name}"), "Zebra"));
+    assert!(!book.build().read("book/assets/search.js").contains("Zebra"));
+    assert!(names.iter().all(|name| book.read(&format!("book/assets/{name}")) == "Zebra"));
+}
+
+#[test]
+fn a_file_in_the_wrong_folder_of_a_theme_is_warned_of() {
+    for (name, place) in [("head.html", "templates/"), ("warpbook.css", "styles/"), ("warpbook.js", "scripts/")] {
+        let book = Book::of("Text.");
+        book.write(&format!("theme/{name}"), "");
+        book.run("build").gives(0, &format!("move it to the theme's `{place}` folder"));
+    }
+}

@@ -36,7 +36,7 @@ pub fn load(root: &Path, sources: &Sources, may_run: bool) -> Result<(Config, Ve
     config.modules = widgets::read(top.section("widgets"));
 
     let mut output = top.section("output");
-    read_html(&mut config, output.section("html"));
+    read_html(&mut config, output.section("html"), root);
     mdbook::renderers(&output);
     if may_run {
         config.preprocessing = preprocessors::read(&mut top.section("preprocessor"), &config, &text);
@@ -101,12 +101,24 @@ fn read_book(config: &mut Config, top: &mut Section) {
     book.finish(mdbook::BOOK);
 }
 
-fn read_html(config: &mut Config, mut html: Section) {
+fn read_html(config: &mut Config, mut html: Section, root: &Path) {
     config.theme = html.string("theme").map_or("theme".into(), as_path);
+    if config.theme != Path::new("theme") && !root.join(&config.theme).is_dir() {
+        let warning = Diagnostic::warning(format!("there is no folder `{}`", config.theme.display()));
+        html.report(
+            "theme",
+            warning.hint("give its path from the book's folder; until then the default theme is used"),
+        );
+    }
     config.additional_css = read_additional(config, &mut html, "additional-css");
     config.additional_js = read_additional(config, &mut html, "additional-js");
-    config.cname = html.string("cname");
-    read_address(config, &html.string("site-url").unwrap_or_default());
+    config.cname = html.string("cname").and_then(|name| bare_host(&name));
+    let site_url = html.string("site-url").unwrap_or_default();
+    if starts_with_host(&site_url) {
+        let warning = Diagnostic::warning(format!("`{site_url}` is taken as a path, but starts like a host's name"));
+        html.report("site-url", warning.hint("start a whole address with `https://`, and a path with `/`"));
+    }
+    read_address(config, &site_url);
     config.repository_url = html.string("git-repository-url");
     config.edit_url_template = html.string("edit-url-template");
     config.section_labels = !html.flag("no-section-label").unwrap_or(false);
@@ -157,6 +169,18 @@ fn read_additional<'a>(config: &mut Config, html: &mut Section<'a>, key: &'a str
     paths
 }
 
+/// A host's name, without the scheme and the slash that come with it from a browser's address bar.
+fn bare_host(name: &str) -> Option<String> {
+    let host = name.split_once("://").map_or(name, |(_, host)| host).trim().trim_end_matches('/');
+    (!host.is_empty()).then(|| host.to_owned())
+}
+
+/// Whether an address that has no scheme starts as `example.org/book` does, and not as `v1.2/book`.
+fn starts_with_host(site_url: &str) -> bool {
+    let ending = site_url.split('/').next().and_then(|first| first.rsplit_once('.'));
+    ending.is_some_and(|(_, ending)| ending.len() > 1 && ending.chars().all(|c| c.is_ascii_alphabetic()))
+}
+
 /// `site-url` may be a path, as in mdBook, or a whole address.
 pub fn read_address(config: &mut Config, site_url: &str) {
     let (origin, path) = match site_url.split_once("://") {
@@ -164,7 +188,7 @@ pub fn read_address(config: &mut Config, site_url: &str) {
             let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
             (Some(format!("{scheme}://{host}")), path)
         }
-        None => (config.cname.as_ref().map(|host| format!("https://{}", host.trim())), site_url),
+        None => (config.cname.as_ref().map(|host| format!("https://{host}")), site_url),
     };
     let path = html::tidy_url(&html::join("", path));
     config.site_path = if path.is_empty() { "/".to_owned() } else { format!("/{path}/") };

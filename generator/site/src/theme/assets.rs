@@ -20,16 +20,26 @@ pub(super) fn on_demand(needs: &Needs) -> impl Iterator<Item = &'static str> {
     flagged.into_iter().filter_map(|(name, needed)| needed.then_some(name)).chain(needs.assets.iter().copied())
 }
 
-/// Folders whose files are not published one by one.
-const SOURCE_FOLDERS: [&str; 5] = ["templates/", "styles/", "scripts/", "figures/", "lab/"];
+/// How the names start and end of the files that are not published one by one.
+const SOURCES: [(&str, &str); 6] = [
+    ("templates/", ""),
+    ("styles/", ".css"),
+    ("scripts/", ".js"),
+    ("figures/", ".js"),
+    ("lab/", ".js"),
+    ("lab/", ".css"),
+];
 
 /// The files in `assets/` of a site whose pages together need `needs`.
 pub(super) fn all(files: &[File], needs: &Needs, book: &Book) -> Vec<(String, Content)> {
     let words = &book.config.words;
     let named = |start: &'static str, end: &'static str| {
-        files.iter().filter(move |file| file.name.starts_with(start) && file.name.ends_with(end))
+        files.iter().filter(move |file| match end {
+            "" => file.name == start,
+            _ => file.name.starts_with(start) && file.name.ends_with(end),
+        })
     };
-    // The files whose names start with `start` and end with `end`, as one.
+    // The files whose names start with `start` and end with `end`, as one. With no `end`, `start` is a whole name.
     let join = |start, end| -> String { named(start, end).map(|file| code(file, words)).collect() };
     // The braces keep the parts' names out of the page's globals.
     let strict = |code: String| format!("\"use strict\";\n{{\n{code}}}\n");
@@ -113,7 +123,7 @@ fn course(book: &Book) -> serde_json::Value {
 /// Whether `file` becomes an asset of its own.
 fn is_published(file: &File, needs: &Needs, search: bool) -> bool {
     match file.name.as_str() {
-        name if SOURCE_FOLDERS.iter().any(|folder| name.starts_with(folder)) => false,
+        name if SOURCES.iter().any(|(start, end)| name.starts_with(start) && name.ends_with(end)) => false,
         "figures.css" | "figures-shapes.css" | "figures.js" | "lab-bench.css" | "lab-bench.js" => false,
         "figures-drawings.js" | "figures-modules.js" | "maths.css" | "search.js" | "progress-file.js" => false,
         name if name.starts_with("lab-") && file.origin.is_none() => needs.assets.contains("lab.js"),

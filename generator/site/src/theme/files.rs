@@ -43,6 +43,20 @@ impl File {
         self.origin.is_some() && self.name.starts_with(folder) && is_part
     }
 
+    /// Warns of a file at the top of the book's theme that would have an effect only in one of its folders.
+    fn misplaced_warning(&self) -> Option<Diagnostic> {
+        let path = self.origin.as_ref()?;
+        let is_template = |file: &(&str, &[u8])| file.0.strip_prefix("templates/") == Some(&self.name);
+        let folder = match self.name.as_str() {
+            "warpbook.css" => "styles",
+            "warpbook.js" => "scripts",
+            _ if warpbook_themes::DEFAULT.iter().any(is_template) => "templates",
+            _ => return None,
+        };
+        let warning = Diagnostic::warning("this file changes no page where it is").at(Location::file(path));
+        Some(warning.hint(format!("move it to the theme's `{folder}/` folder")))
+    }
+
     /// Warns of a module of the default theme that was copied as it stands, since the build bundles nothing.
     fn module_warning(&self) -> Option<Diagnostic> {
         let is_joined = ["scripts/", "figures/", "lab/"].iter().any(|folder| self.name.starts_with(folder))
@@ -98,7 +112,8 @@ pub(super) fn load(book: &Book, sources: &Sources) -> Result<(Vec<File>, Vec<Dia
             .at(Location::file(path))
             .hint("move its code to the theme's `scripts/` folder, or to `additional-js`")
     });
-    let warnings = warning.into_iter().chain(too_old).chain(files.iter().filter_map(File::module_warning)).collect();
+    let of_files = files.iter().filter_map(|file| file.misplaced_warning().or_else(|| file.module_warning()));
+    let warnings = warning.into_iter().chain(too_old).chain(of_files).collect();
     Ok((files, warnings))
 }
 
