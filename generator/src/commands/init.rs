@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments) -> ExitCode {
     let folder = shown(&arguments.dir);
     match start(&arguments.dir) {
         Ok(()) => {
-            let typed = super::for_shell(&arguments.dir);
+            let typed = super::for_shell(&folder);
             super::print(&format!("Started a book in {folder}. Preview it with: warpbook serve --open {typed}\n"))
         }
         Err(diagnostic) => super::fail(&diagnostic),

@@ -123,10 +123,17 @@ fn usual_book() -> PathBuf {
     PathBuf::from(if Path::new("book.toml").exists() || is_bare_book() { "." } else { "book" })
 }
 
-/// A folder as it would be typed in a command.
-fn for_shell(folder: &Path) -> String {
-    let name = warpbook_site::diagnostic::shown(folder);
-    if name.contains(' ') { format!("\"{name}\"") } else { name }
+/// A word as it would be typed in a command.
+fn for_shell(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+=:,./@".contains(c) || c == std::path::MAIN_SEPARATOR;
+    if word.chars().all(is_plain) {
+        word.into()
+    } else if word.chars().all(|c| is_plain(c) || c == ' ') {
+        // Every shell takes these, where Windows's has no single quotes.
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// Builds a site that is to be written, and prints what is wrong with it. Gives none if it has errors.

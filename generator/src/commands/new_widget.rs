@@ -38,7 +38,7 @@ fn start(Arguments { name, dir }: &Arguments) -> Result<String, Diagnostic> {
             .hint("choose another name"));
     }
     let source = shown(&widget_crate::start(&book.root, name)?.join("src/lib.rs"));
-    let folder = dir.as_deref().map(|dir| format!(" {}", super::for_shell(dir))).unwrap_or_default();
+    let folder = dir.as_deref().map(|dir| format!(" {}", super::for_shell(&shown(dir)))).unwrap_or_default();
     Ok(format!(
         "Started the widget `{name}` in {source}, and named its module in book.toml.
 

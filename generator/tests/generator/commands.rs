@@ -71,3 +71,12 @@ fn an_unknown_name_with_options_is_answered_with_the_known_ones() {
 
 /// The library's one public item keeps its released type.
 const _: fn() -> std::process::ExitCode = warpbook::run;
+
+#[test]
+fn a_suggested_command_is_safe_to_paste() {
+    for (folder, typed) in [("plain", "plain"), ("my book", "\"my book\""), ("it's $x", r"'it'\''s $x'")] {
+        let book = Book::empty();
+        let run = crate::harness::Run::of(book.command("init").arg(folder));
+        assert!(run.stdout.ends_with(&format!("serve --open {typed}\n")), "{}", run.stdout);
+    }
+}

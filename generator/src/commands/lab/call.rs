@@ -8,7 +8,7 @@ use warpbook_site::diagnostic::Diagnostic;
 
 use super::data::Given;
 use super::{Files, KernelFile, Preprocessor, printable};
-use crate::commands::{fail, report};
+use crate::commands::{fail, for_shell, report};
 
 /// The launch that is suggested when none is given.
 const SUGGESTED_GRID: [u32; 3] = [4, 1, 1];
@@ -125,16 +125,10 @@ impl Call {
             let given = self.given(&parameter.name).map(|given| given.text.clone());
             options.push(("--arg", given.unwrap_or_else(|| parameter.guess(threads))));
         }
-        let options: String = options.iter().map(|(flag, value)| format!(" {flag} {}", shell_word(value))).collect();
-        let file = shell_word(&self.source.file.to_string_lossy());
+        let options: String = options.iter().map(|(flag, value)| format!(" {flag} {}", for_shell(value))).collect();
+        let file = for_shell(&self.source.file.to_string_lossy());
         printable(&format!(
             "this names every argument; set the sizes to suit the kernel:\n    warpbook {command} {file}{options}"
         ))
     }
-}
-
-/// A word as a shell needs it.
-fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-+=:,./@".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
