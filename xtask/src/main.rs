@@ -28,7 +28,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   bench-figures [--beside WARPBOOK] [WIDGET]...
                                  Drag the textbook's sliders in Chromium, and time each frame
   bench-lab [WARPBOOK]           Time the kernel lab beside Numba, Triton, CPython, and any other warpbook named
-  estimates [WARPBOOK]           Estimate each launch of book/measurements/estimates.csv again, and say how close they are
+  estimates [WARPBOOK]           Estimate each launch of book/measurements/estimates*.csv again, and say how close they are
   dist                           Make the release archive, in target/dist";
 
 fn main() -> ExitCode {

@@ -133,10 +133,17 @@ fn not_a_directive(name: &str, outcome: &str, widgets: &Catalogue) -> Diagnostic
 fn render(renderer: &mut Renderer, block: &Block, name: &str, argument: &str) -> Result<(), Problem> {
     let at = block.info.pos_of(name);
     let widgets = &renderer.book.widgets;
+    let parse = |renderer: &mut Renderer, has_argument| {
+        renderer.nesting.admit().map_err(|refusal| refusal.near(at))?;
+        parse::check_closed(block, name)?;
+        Directive::parse(block, name, argument, has_argument)
+    };
     // A book's own widget hides a directive of its name, which may be newer than the book.
-    let widget = widgets.find(name);
-    let kind = find_kind(renderer, block, name, argument).filter(|_| widget.is_none());
-    if kind.is_none() && widget.is_none() {
+    if let Some(widget) = widgets.find(name) {
+        let directive = parse(renderer, false)?;
+        return widget::widget(renderer, widget, &directive);
+    }
+    let Some(kind) = find_kind(renderer, block, name, argument) else {
         let unknown = Diagnostic::error(format!("there is no directive or widget `{name}`"));
         let hint = format!(
             "`warpbook widgets` lists the widgets; the others are {}",
@@ -144,11 +151,8 @@ fn render(renderer: &mut Renderer, block: &Block, name: &str, argument: &str) ->
         );
         let unknown = unknown.hint(hint).suggest(name, names(widgets).chain(theorems::names()));
         return Err(widgets.explain(unknown).near(at));
-    }
-    renderer.nesting.admit().map_err(|refusal| refusal.near(at))?;
-    parse::check_closed(block, name)?;
-    let directive = Directive::parse(block, name, argument, kind.is_some_and(|kind| kind.has_argument))?;
-    let Some(kind) = kind else { return widget.map_or(Ok(()), |widget| widget::widget(renderer, widget, &directive)) };
+    };
+    let directive = parse(renderer, kind.has_argument)?;
     for option in directive.options.iter().filter(|option| !kind.options.contains(&&*option.name)) {
         let hint = match kind.options {
             [] => "it takes none".to_owned(),
