@@ -63,6 +63,11 @@ impl Scale {
         if short { prefixed(value, "").replace(' ', "") } else { number(value) }
     }
 
+    /// A tick's number on a horizontal axis, which has room to write 4,096 in full rather than round it to 4.1k.
+    fn wide_label(&self, value: f64) -> String {
+        if self.log && self.max < 1e6 && is_power_of_two(value) { number(value) } else { self.label(value) }
+    }
+
     /// Whether a value is within the scale's ends.
     pub fn holds(&self, value: f64) -> bool {
         let slack = 1e-9 * if self.log { value.abs() } else { self.max - self.min };
@@ -76,7 +81,7 @@ impl Scale {
         let most = ((self.to - self.from).abs() / spacing).max(1.0);
         let mut ticks = Vec::new();
         if self.log {
-            let binary = [self.min, self.max].iter().all(|end| end.to_bits() << 12 == 0) || self.max < 10.0 * self.min;
+            let binary = [self.min, self.max].into_iter().all(is_power_of_two) || self.max < 10.0 * self.min;
             let base = if binary { 2.0 } else { 10.0 };
             let power = |value: f64| libm::log(value) / libm::log(base);
             let stride = ((power(self.max) - power(self.min)) / most).ceil().max(1.0);
@@ -92,6 +97,11 @@ impl Scale {
         ticks.retain(|&tick| self.holds(tick));
         ticks
     }
+}
+
+fn is_power_of_two(value: f64) -> bool {
+    // Without the sign and the exponent, only the mantissa is left.
+    value.to_bits() << 12 == 0
 }
 
 /// A frame with a scale along each side.
@@ -161,7 +171,7 @@ impl Canvas {
         self.line(scale.from, y, scale.to, y, Tone::Muted);
         let mut free = 0.0;
         for tick in scale.ticks(56.0) {
-            let (x, label) = (scale.at(tick), scale.label(tick));
+            let (x, label) = (scale.at(tick), scale.wide_label(tick));
             let half = text_width(&label) / 2.0;
             let centre = x.max(half).min(self.width - half);
             self.line(x, y, x, y + 4.0, Tone::Muted);

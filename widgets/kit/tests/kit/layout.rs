@@ -64,3 +64,17 @@ fn only_what_is_drawn_secretly_is_secret() {
     let secrets = svg.lines().filter(|line| line.contains("secret")).filter_map(|line| line.split(['>', '<']).nth(2));
     assert_eq!(secrets.collect::<Vec<_>>(), ["within", "still"]);
 }
+
+#[test]
+fn a_horizontal_axis_writes_powers_of_two_in_full() {
+    let labels_of = |scale: Scale| {
+        let mut canvas = Canvas::new(Room::Wide);
+        canvas.axis(&scale.over(40.0, canvas.width() - 40.0), 0.0, "");
+        canvas.gap(20.0);
+        canvas.svg("An axis.")
+    };
+    let binary = labels_of(Scale::log(64.0, 65_536.0));
+    assert!(binary.contains(">4,096<") && binary.contains(">65,536<"), "{binary}");
+    let decimal = labels_of(Scale::log(1.0, 100_000.0));
+    assert!(decimal.contains(">1k<") && decimal.contains(">100k<"), "{decimal}");
+}

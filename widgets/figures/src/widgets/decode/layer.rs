@@ -8,6 +8,8 @@ use warpbook_model::notation::text::{number, prefixed};
 /// The room for a stage's name, before its size.
 const NAME_WIDTH: f64 = 75.0;
 const TRACK_HEIGHT: f64 = 23.0;
+/// What a veil asks while the reader is predicting.
+const QUESTION: &str = "How long will it take?";
 /// The least width of a bar, so that a very short time still shows.
 const THINNEST: f64 = 0.5;
 
@@ -55,12 +57,15 @@ fn draw_timeline(canvas: &mut Canvas, timing: &Timing) {
                 }
             }
         });
+        // In the narrow room one veil would cover the words too, so each track has its own.
+        if !canvas.is_wide() {
+            canvas.veil(track, if row.y == top { QUESTION } else { "" });
+        }
         x += length;
     }
     canvas.secretly(|canvas| canvas.bracket(left, right, canvas.height + 2.0, &(number(timing.layer) + " µs")));
-    // In the narrow room a veil would cover the words too.
     if canvas.is_wide() {
-        canvas.veil(Rect::new(left, top, right - left, canvas.height - top), "How long will it take?");
+        canvas.veil(Rect::new(left, top, right - left, canvas.height - top), QUESTION);
     }
 }
 
@@ -94,6 +99,8 @@ fn draw_memory(canvas: &mut Canvas, &Memory { weights, cache, room }: &Memory) {
     }
     if needed > room {
         let end = track.x + track.w * room / needed;
-        canvas.line(end, track.y - 3.0, end, track.bottom() + 3.0, Tone::Ink).bold();
+        // It leaves a gap in the middle, where a name may lie.
+        canvas.line(end, track.y - 3.0, end, track.y + 4.0, Tone::Ink).bold();
+        canvas.line(end, track.bottom() - 4.0, end, track.bottom() + 3.0, Tone::Ink).bold();
     }
 }

@@ -193,7 +193,8 @@ fn draw_loops(canvas: &mut Canvas, loops: &[Pipeline], played: f64) {
     canvas.axis(&clock, y - 6.0, "");
     canvas.note(1.0, y + 7.0, "cycles");
     if played < 1.0 {
-        canvas.line(clock.at(now.into()), 19.0, clock.at(now.into()), y - 6.0, Tone::Ink).bold();
+        // It is secret, or it would strike through the veil's question.
+        canvas.line(clock.at(now.into()), 19.0, clock.at(now.into()), y - 6.0, Tone::Ink).bold().secret();
     }
     y = canvas.legend(y + 34.0, &timeline::LEGEND);
     if loops[0].schedule == Schedule::Specialised {

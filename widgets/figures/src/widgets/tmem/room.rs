@@ -24,7 +24,8 @@ pub(super) fn draw(canvas: &mut Canvas, plan: Accumulators, share: f64) -> Strin
         let tone = if first + plan.n <= COLUMNS { Tone::Primary } else { Tone::Warning };
         canvas.cell(Rect { w: place.w - 1.5, ..place }, tone, &label);
     }
-    canvas.cell(span(plan.n * plan.count, plan.columns()), Tone::PrimarySoft, "scales");
+    let scales_tone = if plan.columns() <= COLUMNS { Tone::PrimarySoft } else { Tone::Warning };
+    canvas.cell(span(plan.n * plan.count, plan.columns()), scales_tone, "scales");
     ticks(canvas, &across, frame.bottom());
     if plan.blocks() == 0 {
         canvas.outline(span(0, COLUMNS), Tone::Ink);
