@@ -38,6 +38,7 @@ fn grade(arguments: &Arguments) -> Result<ExitCode, Diagnostic> {
         write_program(&grader, file, &source, path)?;
     }
     let (mut text, mut launches, mut faults, mut is_passed) = (String::new(), Vec::new(), Vec::new(), true);
+    let mut warnings = Vec::new();
     for (sizes, case) in grader.assignment.exercise.launches.iter().zip(&grader.cases) {
         let sizes = &label(sizes);
         let grade = case.grade(&source, language).map_err(|error| file.error(&source, error))?;
@@ -47,7 +48,10 @@ fn grade(arguments: &Arguments) -> Result<ExitCode, Diagnostic> {
         }
         text += &verdict(sizes, &grade, &grader.goals);
         is_passed &= grade.is_passed();
-        // Later launches mostly repeat the faults of the first that has any.
+        // Later launches mostly repeat the warnings and the faults of the first that has any.
+        if warnings.is_empty() {
+            warnings = grade.report.warnings.iter().map(|warning| file.warning(&source, warning)).collect();
+        }
         if faults.is_empty() {
             let locate = |fault| file.fault(&source, fault).hint(format!("the launch is {sizes}"));
             faults = grade.report.faults.iter().map(locate).collect();
@@ -57,7 +61,8 @@ fn grade(arguments: &Arguments) -> Result<ExitCode, Diagnostic> {
         text = format!("{}\n", json!({ "passed": is_passed, "launches": launches }));
     }
     let status = super::print(&text);
-    super::report(&faults);
+    warnings.append(&mut faults);
+    super::report(&warnings);
     Ok(if is_passed { status } else { ExitCode::FAILURE })
 }
 

@@ -94,6 +94,16 @@ fn lazy_answers_miss_a_goal_and_the_exercises_values_replace_defaults() {
 }
 
 #[test]
+fn grade_gives_each_of_the_labs_warnings_once() {
+    let book = book();
+    book.write("mine.py", SOLUTION.replace("    i = ", "    i = j = "));
+    let run = book.run("grade double mine.py");
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    assert_eq!(run.stderr.matches("warning: Triton 3.6 refuses an assignment").count(), 1, "{}", run.stderr);
+    assert!(run.stderr.contains("mine.py:6:"), "{}", run.stderr);
+}
+
+#[test]
 fn an_exercise_takes_only_the_kind_of_kernel_that_it_is_set_for() {
     let book = book();
     book.run("grade double double/reference.cu").gives(1, "takes only Triton");

@@ -86,9 +86,20 @@ impl KernelFile {
         Diagnostic::error(error.message).at(locate(&self.file, source, line, Some(column)))
     }
 
+    pub fn warning(&self, source: &str, warning: &warpbook_lab::Diagnostic) -> Diagnostic {
+        place(Diagnostic::warning(&warning.message), warning, &self.file, source)
+    }
+
     pub fn fault(&self, source: &str, fault: &Fault) -> Diagnostic {
         describe_fault(&self.file, source, fault)
     }
+}
+
+/// Gives `diagnostic` the place and the hint of one of the lab's, which is about this file.
+fn place(diagnostic: Diagnostic, from: &warpbook_lab::Diagnostic, path: &Path, text: &str) -> Diagnostic {
+    let span = from.span.unwrap_or_default();
+    let location = locate(path, text, span.line, Some(span.column));
+    Diagnostic { hint: from.hint.clone(), ..diagnostic.at(location.underlining(span.length as usize)) }
 }
 
 /// A main file, and the headers that have been read for it.
@@ -147,10 +158,7 @@ impl<'a> Files<'a> {
     }
 
     fn place(&self, diagnostic: Diagnostic, from: &warpbook_lab::Diagnostic) -> Diagnostic {
-        let span = from.span.unwrap_or_default();
-        let location =
-            self.with_file(from.file.as_deref(), |path, text| locate(path, text, span.line, Some(span.column)));
-        Diagnostic { hint: from.hint.clone(), ..diagnostic.at(location.underlining(span.length as usize)) }
+        self.with_file(from.file.as_deref(), |path, text| place(diagnostic, from, path, text))
     }
 
     pub fn fault(&self, fault: &Fault) -> Diagnostic {
