@@ -43,7 +43,7 @@ test("it completes builtins, matches brackets, and searches, under the site's po
 });
 
 test("every name that is completed is in the sources of the lab", () => {
-  const folders = ["lab", "machine"].map((name) => join(ROOT, "widgets", name, "src"));
+  const folders = ["cpp", "lab", "machine"].map((name) => join(ROOT, "widgets", name, "src"));
   const paths = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).filter((name) => name.includes(".")).map((name) => join(folder, name)));
   const sources = paths.map((path) => readFileSync(path, "utf8")).join();
   // The lab puts some names together, from an operation and a type or an axis.

@@ -1,8 +1,8 @@
-//! The part of the lab that must be fast: the forms that kernels compile to, and all that runs them.
+//! The lab's machines: the forms that kernels compile to, and all that runs them.
 //!
-//! **This crate is internal, and promises nothing.** Use `warpbook-lab`, which re-exports what is public. The two are
-//! separate so that a release build can optimise this one alone. Generic and `#[inline]` code is compiled by the crate
-//! that uses it, so a hot loop must start here.
+//! **This crate is internal, and promises nothing.** Use `warpbook-lab`, which re-exports what is public. A release
+//! build optimises this crate and not that one. Generic and `#[inline]` code is compiled by the crate that uses it, so
+//! a hot loop must start here.
 //!
 //! A member of a re-exported type that is `pub` only for the lab's sake must be `#[doc(hidden)]`.
 

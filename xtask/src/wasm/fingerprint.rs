@@ -111,7 +111,7 @@ mod tests {
     fn it_covers_each_crate_of_the_bundles_and_nothing_of_the_generator() {
         let inputs = inputs(root()).unwrap();
         let has = |start: &str| inputs.keys().any(|name| name.starts_with(start));
-        for name in ["figures", "kit", "lab", "machine", "model", "web"] {
+        for name in ["cpp", "figures", "kit", "lab", "machine", "model", "web"] {
             assert!(has(&format!("widgets/{name}/src/lib.rs")), "{name}");
         }
         assert!(has("package libm ") && has("package walrus ") && has("profile wasm-lab"));

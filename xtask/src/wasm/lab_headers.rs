@@ -10,7 +10,7 @@ use walrus::Module;
 use super::split::{segments, take_data};
 use crate::{Result, root};
 
-const LIBRARY: &str = "widgets/lab/src/cuda/library";
+const LIBRARY: &str = "widgets/cpp/src/library";
 
 /// The part that gets them.
 pub const PART: &str = "cu";

@@ -30,7 +30,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ),
     ("program", &["warpbook_machine::host", "warpbook_web::lab::program", "warpbook_lab::exercise::program"]),
     ("ptx", &["warpbook_lab::ptx", "warpbook_web::lab::matrices"]),
-    ("cu", &["warpbook_lab::cuda"]),
+    ("cu", &["warpbook_lab::cuda", "warpbook_cpp"]),
     ("py-parser", &["warpbook_lab::python::lexer", "warpbook_lab::python::parser", "warpbook_lab::python::tree"]),
     ("py", &["warpbook_lab::python"]),
     ("rs", &["warpbook_lab::rust"]),

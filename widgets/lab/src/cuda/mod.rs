@@ -1,26 +1,20 @@
 //! The CUDA C++ front end.
 //!
 //! ```text
-//! text ─ preprocess ─ parser ─ tree ─┬ meaning: names, types, templates, overloads
-//!           library ─┘               └ lower: the intermediate form
+//! text ─ warpbook-cpp ─ tree ─┬ meaning: names, types, templates, overloads
+//!                             └ lower: the intermediate form
 //! ```
 //!
-//! `unit` takes a source through those steps. `library` holds the parts of C++'s and CUDA's headers that are written in C++.
-//! `compiler` is the state that `meaning` and `lower` share. `literals` reads numbers and strings, and `number` lists
-//! the arithmetic types.
+//! `unit` takes a source through those steps. `compiler` is the state that `meaning` and `lower` share.
 
 mod compiler;
-mod library;
-mod literals;
 mod lower;
 mod meaning;
-mod number;
-mod parser;
-mod preprocess;
-mod tree;
 mod unit;
 
 pub use unit::{Signature, compile_program, has_main, signature};
+
+use warpbook_cpp::{library, number, parser, preprocess, tree};
 
 use crate::colour::{Colour, Palette};
 use crate::front_end::FrontEnd;

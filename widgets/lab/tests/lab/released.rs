@@ -15,6 +15,8 @@ use warpbook_lab::{Access, Argument, Buffer, Colour, Counters, Error, Fault, Fau
 use warpbook_lab::{Launch, Line, Options, Parameter, Position, Report, Scalar, Space, WarpId};
 use warpbook_model::memory::WarpAccess;
 
+type Size = [u32; 3];
+
 const fn is_plain<T: Clone + Debug + PartialEq + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
 const fn is_copy<T: Copy + Eq>() {}
 const fn is_eq<T: Eq>() {}
@@ -89,7 +91,7 @@ const _: fn(Access) -> (u32, Space, WarpAccess) = |it| (it.line, it.space, it.ac
 const _: fn(Access) -> (String, u64) = |it| (it.array, it.array_start);
 const _: fn(Buffer) -> (String, Vec<u64>) = |it| (it.name, it.shape);
 const _: fn(Fault) -> (FaultKind, u32, Option<u32>, String) = |it| (it.kind, it.line, it.other_line, it.message);
-const _: fn(Fault) -> Option<([u32; 3], [u32; 3])> = |it| it.thread;
+const _: fn(Fault) -> Option<(Size, Size)> = |it| it.thread;
 const _: fn(Fault) -> Option<(String, i64)> = |it| it.address;
 const _: fn(Counters) -> [u64; 20] = |it| {
     [

@@ -1,6 +1,6 @@
 //! The functions of the C and CUDA runtime libraries that the lab does itself.
 //!
-//! Each is declared, with no body, in a header of `cuda/library`, which gives its parameters. `host` performs them.
+//! Each is declared, with no body, in a header of `warpbook-cpp`, which gives its parameters. `host` performs them.
 
 macro_rules! services {
     ($($variant:ident = $name:literal,)*) => {

@@ -27,10 +27,10 @@ mod tally;
 mod turns;
 mod wraps;
 
-pub use caches::survival;
-pub use contention::spread_of;
-pub use requests::{KEPT_ATOMICS, global_request};
-pub use table::{Table, scramble};
+pub(super) use caches::survival;
+pub(super) use contention::spread_of;
+pub(super) use requests::{KEPT_ATOMICS, global_request};
+pub(super) use table::{Table, scramble};
 
 use warpbook_model::hardware::gpu::{Gpu, MAX_REGISTERS_PER_THREAD, REGISTERS_PER_SM};
 use warpbook_model::hardware::memory::{LANES, LINE_BYTES};

@@ -1,4 +1,4 @@
-//! The services of the C library, whose prototypes are in `cuda/library/libc*.h`.
+//! The services of the C library, whose prototypes are in `widgets/cpp/src/library/libc*.h`.
 
 mod printf;
 mod random;

@@ -1,4 +1,4 @@
-//! The services of the CUDA runtime, whose prototypes are in `cuda/library/runtime*.h`.
+//! The services of the CUDA runtime, whose prototypes are in `widgets/cpp/src/library/runtime*.h`.
 //!
 //! Work runs as soon as it is put in a stream, which is one of the orders that a GPU may choose. What CUDA does and
 //! does not order is tracked beside it (`order`), so a program that would go wrong in another order gets a `race`.

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::known::Sort;
 use super::{CURLY, Parser, ROUND, SQUARE};
-use crate::cuda::tree::{
+use crate::diagnostic::{Diagnostic, Result};
+use crate::tree::{
     Alias, Broken, Declaration, Form, Initialiser, Name, Specifiers, StaticAssert, Templates, TypeForm, TypeName,
     Variable,
 };
-use crate::diagnostic::{Diagnostic, Result};
 
 impl<'t> Parser<'t> {
     /// Parses declarations up to the end of the present braces.
@@ -260,7 +260,7 @@ impl<'t> Parser<'t> {
         let names = self.list(SQUARE, |parser| Ok((parser.word()?, parser.last_span())))?;
         names.iter().for_each(|name| self.known.declare(name.0, Sort::Value));
         let initialiser = if is_initialised { self.initialiser()? } else { Initialiser::None };
-        let name = Name::simple(crate::cuda::tree::BINDING, span);
+        let name = Name::simple(crate::tree::BINDING, span);
         let variable =
             Variable { templates: Vec::new(), specifiers, name, ty, initialiser, end: span, order: self.order() };
         Ok(Declaration::Bindings(names, Box::new(variable)))

@@ -2,11 +2,11 @@
 
 use super::lexer::{Class, Token};
 use super::macros::Macros;
-use crate::cuda::{literals, tree};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Binary, Scalar};
 use crate::limits;
 use crate::source::Span;
+use crate::{literals, tree};
 
 pub fn holds<'s>(macros: &mut Macros<'s>, line: &[Token<'s>], span: Span) -> Result<bool> {
     let (mut tested, mut tokens) = (Vec::new(), line.iter());

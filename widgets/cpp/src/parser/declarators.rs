@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::known::Sort;
 use super::{Parser, ROUND, SQUARE};
-use crate::cuda::tree::{
+use crate::diagnostic::Result;
+use crate::tree::{
     Expression, MEMBER_POINTER, Name, Parameter, ParameterKind, Prototype, Specifiers, TemplateArgument,
     TemplateParameter, TypeForm, TypeName,
 };
-use crate::diagnostic::Result;
 
 pub struct Declarator<'t> {
     pub name: Option<Name<'t>>,

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::declarators::ParameterList;
 use super::known::Sort;
 use super::{Parser, SQUARE};
-use crate::cuda::tree::{
+use crate::diagnostic::{Diagnostic, Result};
+use crate::tree::{
     Body, CONSTRUCTOR, CONVERSION, Capture, DESTRUCTOR, Declaration, Function, Lambda, Name, Prototype, Specifiers,
     TemplateParameter, Templates, TypeForm, TypeName,
 };
-use crate::diagnostic::{Diagnostic, Result};
 
 /// Adds the template parameters that `auto` parameters stand for.
 fn with_invented<'t>(mut templates: Templates<'t>, mut invented: Vec<TemplateParameter<'t>>) -> Templates<'t> {

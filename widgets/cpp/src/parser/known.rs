@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::cuda::tree::Segment;
+use crate::tree::Segment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {

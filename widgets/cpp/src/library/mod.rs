@@ -158,8 +158,8 @@ fn load(name: &'static str, preprocessor: &mut Preprocessor, loaded: &mut Vec<&'
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cuda::parser::{Parser, Tokens};
-    use crate::cuda::tree::{Body, Declaration, Statement, StatementForm};
+    use crate::parser::{Parser, Tokens};
+    use crate::tree::{Body, Declaration, Statement, StatementForm};
 
     fn check_statement(statement: &Statement, owner: &str) {
         match &statement.form {

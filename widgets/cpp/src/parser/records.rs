@@ -2,8 +2,8 @@
 
 use super::known::Sort;
 use super::{CURLY, Parser};
-use crate::cuda::tree::{Declaration, Enum, Name, Record, Specifiers, TemplateArgument, Templates, TypeForm};
 use crate::diagnostic::Result;
+use crate::tree::{Declaration, Enum, Name, Record, Specifiers, TemplateArgument, Templates, TypeForm};
 
 impl<'t> Parser<'t> {
     /// Parses `struct` and what follows. A definition goes into `defined`, and the type refers to it by name.

@@ -1,12 +1,10 @@
 //! Statements.
 
 use super::{CURLY, Parser, ROUND};
-use crate::cuda::preprocess::UNROLL;
-use crate::cuda::preprocess::lexer::Class;
-use crate::cuda::tree::{
-    Branch, Condition, Declaration, Initialiser, Loop, Specifiers, Statement, StatementForm, Variable,
-};
 use crate::diagnostic::Result;
+use crate::preprocess::UNROLL;
+use crate::preprocess::lexer::Class;
+use crate::tree::{Branch, Condition, Declaration, Initialiser, Loop, Specifiers, Statement, StatementForm, Variable};
 
 impl<'t> Parser<'t> {
     pub(super) fn block(&mut self) -> Result<Statement<'t>> {

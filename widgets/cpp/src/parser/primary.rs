@@ -3,11 +3,11 @@
 use super::known::Sort;
 use super::specifiers::is_type_keyword;
 use super::{ANGLES, Parser, ROUND};
-use crate::cuda::literals;
-use crate::cuda::number::Number;
-use crate::cuda::preprocess::lexer::Class;
-use crate::cuda::tree::{Expression, Fold, Form, TypeForm, TypeName};
 use crate::diagnostic::Result;
+use crate::literals;
+use crate::number::Number;
+use crate::preprocess::lexer::Class;
+use crate::tree::{Expression, Fold, Form, TypeForm, TypeName};
 
 impl<'t> Parser<'t> {
     pub(super) fn primary(&mut self) -> Result<Expression<'t>> {

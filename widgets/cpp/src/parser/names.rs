@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::known::Sort;
 use super::{ANGLES, Parser, ROUND};
-use crate::cuda::tree::{
+use crate::diagnostic::Result;
+use crate::tree::{
     CONVERSION, DESTRUCTOR, Name, ParameterKind, Root, Segment, TemplateArgument, TemplateParameter, TypeForm, TypeName,
 };
-use crate::diagnostic::Result;
 
 impl<'t> Parser<'t> {
     pub(super) fn starts_name(&self) -> bool {

@@ -1,9 +1,9 @@
 //! Expressions, from the comma down to the postfix operators.
 
 use super::{CURLY, Parser, ROUND, SQUARE};
-use crate::cuda::preprocess::lexer::Class;
-use crate::cuda::tree::{Expression, Form, Initialiser, Link, New, TemplateArgument, TypeForm, TypeName, precedence};
 use crate::diagnostic::Result;
+use crate::preprocess::lexer::Class;
+use crate::tree::{Expression, Form, Initialiser, Link, New, TemplateArgument, TypeForm, TypeName, precedence};
 
 fn chain<'t>(first: Expression<'t>, links: Vec<Link<'t>>) -> Expression<'t> {
     match links.last() {

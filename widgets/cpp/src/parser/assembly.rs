@@ -1,11 +1,11 @@
 //! `asm` statements. Their text is left for the layer that reads PTX.
 
 use super::{Parser, ROUND};
-use crate::cuda::literals;
-use crate::cuda::preprocess::lexer::Class;
-use crate::cuda::tree::{Assembly, AssemblyOperand, StatementForm};
 use crate::diagnostic::Result;
+use crate::literals;
+use crate::preprocess::lexer::Class;
 use crate::source::Span;
+use crate::tree::{Assembly, AssemblyOperand, StatementForm};
 
 impl<'t> Parser<'t> {
     /// Parses what follows `asm`.

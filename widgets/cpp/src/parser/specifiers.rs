@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::{Parser, ROUND};
-use crate::cuda::number::Number;
-use crate::cuda::tree::{CONVERSION, DESTRUCTOR, Name, Specifiers, TypeForm, TypeName};
 use crate::diagnostic::Result;
+use crate::number::Number;
+use crate::tree::{CONVERSION, DESTRUCTOR, Name, Specifiers, TypeForm, TypeName};
 
 /// Whether a word is all or part of the name of a built-in type.
 pub fn is_type_keyword(word: &str) -> bool {
