@@ -54,6 +54,16 @@ for (const how of WAYS) {
   });
 }
 
+test("an excerpt has no gap where a citation stood", async (t) => {
+  const book = writeBook({ "banks.md": "# Banks\n\nA word is broadcast {cite}`guide`. That is free.\n" }, {
+    "book.toml": '[book]\ntitle = "Test book"\nbibliography = "references.bib"\n',
+    "references.bib": "@misc{guide, title = {A guide}}\n",
+  });
+  const page = await visit(t, await buildSite(book), "file", "banks.html");
+  await search(page, "broadcast");
+  assert.match(await page.locator(".search-results a").innerText(), /A word is broadcast\. That is free\./);
+});
+
 test("headings and defined terms rank above mentions", async (t) => {
   const page = await visit(t, site, "file", "index.html");
   assert.equal((await search(page, "tables"))[0].href, "text.html#tables");

@@ -38,6 +38,9 @@ function snippet(text, words, length) {
   return [...nodes, text.slice(from, to), to < text.length ? "…" : ""];
 }
 
+/** The index leaves citations out, and keeps the space that stood before each. @param {string} text */
+const withoutGaps = (text) => text.replace(/(?<=[\p{L}\p{N})]) (?=[.,](?: |$))/gu, "");
+
 /** @param {Index} index @param {number} section @param {Word[]} words */
 async function result(index, section, words) {
   let number = 0;
@@ -48,7 +51,7 @@ async function result(index, section, words) {
   const name = element("span", { class: "search-title" }, element("span", {}, ...snippet(heading || title, words, 200)));
   if (heading && heading !== title) name.append(" ", element("small", {}, title));
   const href = document.documentElement.dataset.root + page + (id && `#${encodeURIComponent(id)}`);
-  return element("li", {}, element("a", { href, "data-query": queryOf(words) }, name, " ", ...snippet(text, words, 170)));
+  return element("li", {}, element("a", { href, "data-query": queryOf(words) }, name, " ", ...snippet(withoutGaps(text), words, 170)));
 }
 
 /** Passes the query on to the page that a result opens. @param {MouseEvent} event */
