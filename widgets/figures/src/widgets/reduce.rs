@@ -54,7 +54,7 @@ parameters! {
         scope: Scope = Parameter::choice("Show", SCOPES, "block").help("The sum within a block, or across blocks."),
         method: Method = Parameter::choice("Kernel", METHODS, "interleaved").help("Which thread adds which pair."),
         threads: usize = Parameter::choice("Threads", choices![32, 64, 128, 256], "64").help("Threads in a block."),
-        missing: usize = Parameter::int("No barrier", 0, 8, "0")
+        missing: usize = Parameter::int("Barrier removed", 0, 8, "0")
             .help("The barrier to take away, counted from 1; 0 keeps them all."),
         order: Order = Parameter::choice("Warps run", ORDERS, "together")
             .help("The order of the warps from one barrier to the next."),

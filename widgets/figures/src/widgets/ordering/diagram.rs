@@ -68,7 +68,7 @@ impl Diagram {
         canvas.text(writer, TITLE_Y, canvas.pick("Writer, on one SM", "Writer")).end().bold();
         canvas.text(reader, TITLE_Y, canvas.pick("Reader, on another", "Reader")).bold();
         canvas.text((value + flag) / 2.0, TITLE_Y, "L2").middle().bold();
-        canvas.text(l1, TITLE_Y, "Its L1").middle().bold();
+        canvas.text(l1, TITLE_Y, canvas.pick("Reader's L1", "L1")).middle().bold();
         for (x, name) in [(value, "value"), (flag, "flag"), (l1, "value")] {
             canvas.note(x, TOP - 12.0, name).middle();
         }
