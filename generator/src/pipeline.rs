@@ -3,7 +3,7 @@
 //! Load the book; parse its chapters; resolve them against each other; put the theme around them. The result is a site
 //! in memory, which `output` can write.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,11 +12,10 @@ use warpbook_site::diagnostic::{Diagnostic, Location, Severity, shown};
 use warpbook_site::draft::Draft;
 use warpbook_site::module::Catalogue;
 use warpbook_site::progress::Progress;
-use warpbook_site::render::Stages;
+use warpbook_site::render::{Rendered, Stages};
 use warpbook_site::resolve::PRINT_PAGE;
-use warpbook_site::search::Extract;
 use warpbook_site::site::Site;
-use warpbook_site::sources::{Inputs, Sources, normalise};
+use warpbook_site::sources::{Inputs, PathSet, Sources, normalise};
 use warpbook_site::{assets, config, html, markdown, parallel, summary};
 
 use crate::directive::render_block;
@@ -47,7 +46,7 @@ pub(crate) struct Options {
     pub is_for_students: bool,
 }
 
-/// The work that one build leaves for the next, so that only changed chapters are parsed again.
+/// The work that one build leaves for the next, so that only changed chapters are parsed and rendered again.
 #[derive(Default)]
 pub(crate) struct Cache {
     /// The book that the drafts were parsed for.
@@ -55,8 +54,7 @@ pub(crate) struct Cache {
     /// The chapters that preprocessors changed.
     rewrites: Rewrites,
     drafts: Vec<Arc<Draft>>,
-    /// What each chapter added to the search index.
-    extracts: Vec<Arc<Extract>>,
+    rendered: Rendered,
 }
 
 /// What a build made.
@@ -66,7 +64,7 @@ pub(crate) struct Outcome {
     /// Errors and warnings, in reading order.
     pub diagnostics: Vec<Diagnostic>,
     /// The absolute path of every file and folder that the build read, or looked for and did not find.
-    pub read: BTreeSet<PathBuf>,
+    pub read: PathSet,
 }
 
 /// Builds a book in memory.
@@ -75,7 +73,9 @@ pub(crate) fn build(options: &Options, cache: &mut Cache) -> Outcome {
         Ok(root) => root,
         Err(diagnostic) => {
             let sought = ["book.toml", "src/SUMMARY.md"].map(|file| std::path::absolute(options.root.join(file)));
-            return Outcome { site: None, diagnostics: vec![diagnostic], read: sought.into_iter().flatten().collect() };
+            let mut read = PathSet::default();
+            sought.iter().flatten().for_each(|path| read.insert(&normalise(path)));
+            return Outcome { site: None, diagnostics: vec![diagnostic], read };
         }
     };
     let sources = Sources::new(&root, options.allow_outside);
@@ -127,7 +127,7 @@ impl Build<'_> {
         let before = self.diagnostics.len();
         let mut stages =
             Stages { sources: &self.sources, diagnostics: &mut self.diagnostics, progress: &self.progress };
-        let rendered = stages.render(book, &cache.drafts, &mut cache.extracts, &mut site);
+        let rendered = stages.render(book, &cache.drafts, &mut cache.rendered, &mut site);
         self.diagnostics[before..].iter_mut().for_each(|diagnostic| preprocess::relocate(&cache.rewrites, diagnostic));
         rendered?;
         site.is_among_sources = self.is_among_sources(book, &site.folder);
@@ -289,6 +289,43 @@ mod tests {
         }
         write("src/SUMMARY.md", "- [B](b.md)\n- [A](a.md)");
         assert!(files(&mut cache).unwrap() == files(&mut Cache::default()).unwrap());
+    }
+
+    #[test]
+    fn a_rebuild_renders_only_the_pages_that_changed_and_equals_a_fresh_build() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |path: &str, text: &str| fs::write(folder.path().join(path), text).unwrap();
+        for path in ["src", "theme/templates", "theme/styles"] {
+            fs::create_dir_all(folder.path().join(path)).unwrap();
+        }
+        write("src/SUMMARY.md", "- [A](a.md)\n- [B](b.md)\n- [C](c.md)");
+        write("src/a.md", "See {ref}`law`.");
+        write("src/b.md", "```{math}\n:name: law\ny\n```");
+        write("src/c.md", "Words");
+        let (options, mut cache) = (Options { root: folder.path().to_owned(), ..Options::default() }, Cache::default());
+        let mut last = build(&options, &mut cache).site.unwrap();
+        for (path, text, rendered) in [
+            ("src/c.md", "Other words", "c"),
+            ("src/c.md", "---\ndescription: Unseen\n---\nOther words", "c"),
+            ("src/c.md", "```{roofline}\n```", "c"),
+            ("src/b.md", "```{math}\n:name: first\nx\n```\n```{math}\n:name: law\ny\n```", "ab"),
+            ("theme/templates/head.html", "<meta name=one>", "abc"),
+            ("theme/templates/head.html", "<meta name=two>", "abc"),
+            ("theme/styles/own.css", "p { margin: 0 }", "abc"),
+            ("theme/index.hbs", "Only a warning", ""),
+            ("book.toml", "book.title = 'Titled'", "abc"),
+        ] {
+            write(path, text);
+            let (again, fresh) = (build(&options, &mut cache), build(&options, &mut Cache::default()));
+            let site = again.site.unwrap();
+            assert!(site.files == fresh.site.unwrap().files && again.diagnostics == fresh.diagnostics, "{text}");
+            let is_new = |name: &char| {
+                let address = |site: &Site| site.files[&format!("{name}.html")].read().unwrap().as_ptr();
+                address(&site) != address(&last)
+            };
+            assert_eq!("abc".chars().filter(is_new).collect::<String>(), rendered, "{text}");
+            last = site;
+        }
     }
 
     #[test]

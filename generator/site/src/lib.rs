@@ -31,7 +31,7 @@ pub mod publish;
 mod redirects;
 pub mod render;
 pub mod resolve;
-pub mod search;
+mod search;
 pub mod site;
 pub mod sources;
 pub mod summary;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 /// What a page is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PageKind {
     /// The chapter with this index in `Book::chapters`. The first chapter is rendered again as `index.html`,
     /// unless another has that path; `Page::path` then differs from the chapter's own.
@@ -15,6 +15,7 @@ pub(crate) enum PageKind {
 }
 
 /// A page's content, without the theme around it.
+#[derive(Hash)]
 pub(crate) struct Page {
     pub kind: PageKind,
     /// The site path, such as `memory/banks.html`.
@@ -32,7 +33,7 @@ pub(crate) struct Page {
 }
 
 /// A heading, for the contents of the page.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(crate) struct Heading {
     /// From 1 to 6.
     pub level: u8,
@@ -42,7 +43,7 @@ pub(crate) struct Heading {
 }
 
 /// What a page must load besides the theme's own style and script.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Needs {
     /// It holds MathML.
     pub maths: bool,

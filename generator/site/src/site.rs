@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{fs, io};
 
 /// What an output file holds.
+#[derive(Clone, PartialEq)]
 pub enum Content {
-    Bytes(Cow<'static, [u8]>),
+    /// One edition of a site shares these with the next.
+    Bytes(Arc<Cow<'static, [u8]>>),
     /// The same as this source file, which is not held in memory.
     Copy(PathBuf),
 }
@@ -31,13 +34,13 @@ impl From<String> for Content {
 impl From<Vec<u8>> for Content {
     fn from(mut bytes: Vec<u8>) -> Self {
         bytes.shrink_to_fit();
-        Self::Bytes(Cow::Owned(bytes))
+        Self::Bytes(Arc::new(Cow::Owned(bytes)))
     }
 }
 
 impl From<&'static [u8]> for Content {
     fn from(bytes: &'static [u8]) -> Self {
-        Self::Bytes(Cow::Borrowed(bytes))
+        Self::Bytes(Arc::new(Cow::Borrowed(bytes)))
     }
 }
 

@@ -2,35 +2,34 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use warpbook_site::output::hash_file;
 use warpbook_site::site::{Content, Site};
+use warpbook_site::sources::Stamp;
 
 /// A larger file is compared by its length and time alone.
 const HASHED_BYTES: u64 = 32 << 20;
-/// Some file systems keep times no finer than this.
-const TICK: Duration = Duration::from_secs(2);
 
 /// What a copied file held when it was last looked at.
 #[derive(Clone, Copy)]
-struct Stamp {
+struct Seen {
     length: u64,
     modified: SystemTime,
     hash: Option<u64>,
-    /// It was so new that it might change again and keep its time.
-    is_recent: bool,
+    stamp: Option<Stamp>,
 }
 
-impl Stamp {
+impl Seen {
     fn of(path: &Path, earlier: Option<Self>) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
+        let (now, metadata) = (SystemTime::now(), path.metadata().ok()?);
         let (length, modified) = (metadata.len(), metadata.modified().ok()?);
-        let kept = earlier.filter(|old| !old.is_recent && (old.length, old.modified) == (length, modified));
+        let stamp = Stamp::of(&metadata, now);
+        let kept = earlier.filter(|old| stamp.is_some() && old.stamp == stamp);
         kept.or_else(|| {
-            let is_recent = modified.elapsed().is_ok_and(|age| age < TICK);
             let hash = if length <= HASHED_BYTES { hash_file(path).ok() } else { None };
-            Some(Self { length, modified, hash, is_recent })
+            Some(Self { length, modified, hash, stamp })
         })
     }
 
@@ -41,21 +40,21 @@ impl Stamp {
     }
 }
 
-/// The stamp of each file that the last site copied.
+/// What each file held that the last site copied.
 #[derive(Default)]
-pub(super) struct Changes(HashMap<PathBuf, Stamp>);
+pub(super) struct Changes(HashMap<PathBuf, Seen>);
 
 impl Changes {
     /// Whether `site` differs from `last`, which was the site of the previous call.
     pub fn differs(&mut self, last: Option<&Site>, site: &Site) -> bool {
-        let stamp = |content: &Content| match content {
-            Content::Copy(path) => Some((path.clone(), Stamp::of(path, self.0.get(path).copied())?)),
+        let look = |content: &Content| match content {
+            Content::Copy(path) => Some((path.clone(), Seen::of(path, self.0.get(path).copied())?)),
             Content::Bytes(_) => None,
         };
-        let stamps = site.files.values().filter_map(stamp).collect();
-        let earlier = std::mem::replace(&mut self.0, stamps);
+        let seen = site.files.values().filter_map(look).collect();
+        let earlier = std::mem::replace(&mut self.0, seen);
         let is_same = |pair: (&Content, &Content)| match pair {
-            (Content::Bytes(old), Content::Bytes(new)) => old == new,
+            (Content::Bytes(old), Content::Bytes(new)) => Arc::ptr_eq(old, new) || old == new,
             (Content::Copy(old), Content::Copy(new)) => {
                 earlier.get(old).zip(self.0.get(new)).is_some_and(|(old, new)| old.is_like(new))
             }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use warpbook_site::diagnostic::{Diagnostic, shown};
+use warpbook_site::sources::PathSet;
 
 /// One save makes several events. It is over when none has come for this long.
 const QUIET: Duration = Duration::from_millis(8);
@@ -20,8 +21,10 @@ pub(super) struct Watch {
     events: Receiver<notify::Result<Event>>,
     /// The book's folder. The folder above it is watched too, as only that tells of its going and its return.
     root: PathBuf,
-    read: BTreeSet<PathBuf>,
+    read: PathSet,
     folders: BTreeSet<PathBuf>,
+    /// Every folder that `read` needs is watched, and none has come or gone since.
+    is_settled: bool,
 }
 
 impl Watch {
@@ -30,15 +33,19 @@ impl Watch {
         // The default also reports reads, by which a build would start the next.
         let watcher = RecommendedWatcher::new(sender, Config::default().with_event_kinds(EventKindMask::CORE))
             .map_err(|error| Diagnostic::error(format!("cannot watch for changes: {error}")))?;
-        Ok(Self { watcher, events, root: root.to_owned(), read: BTreeSet::new(), folders: BTreeSet::new() })
+        let (read, folders) = Default::default();
+        Ok(Self { watcher, events, root: root.to_owned(), read, folders, is_settled: false })
     }
 
     /// Watches the paths in `read` from now on, and says whether any lies in a folder that was not watched before.
-    pub fn follow(&mut self, read: BTreeSet<PathBuf>) -> Result<bool, Diagnostic> {
-        let parents: BTreeSet<&Path> = read.iter().chain([&self.root]).filter_map(|path| path.parent()).collect();
+    pub fn follow(&mut self, read: PathSet) -> Result<bool, Diagnostic> {
+        if self.is_settled && read.is_same_as(&self.read) {
+            return Ok(false);
+        }
+        let parents: BTreeSet<&Path> = read.iter().chain([&*self.root]).filter_map(Path::parent).collect();
         let holders = parents.into_iter().filter_map(|parent| parent.ancestors().find(|folder| folder.is_dir()));
-        let listed = read.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
-        let mut grew = false;
+        let listed = read.iter().filter(|path| path.is_dir());
+        let (mut grew, mut is_complete) = (false, true);
         for folder in holders.chain(listed) {
             if self.folders.contains(folder) {
                 continue;
@@ -51,10 +58,13 @@ impl Watch {
                 }
                 // If the folder has just gone, the next attempt watches the one above it.
                 // If it may not be read, the build reports that.
-                Err(error) => grew |= matches!(error.kind, ErrorKind::PathNotFound) || !folder.is_dir(),
+                Err(error) => {
+                    grew |= matches!(error.kind, ErrorKind::PathNotFound) || !folder.is_dir();
+                    is_complete = false;
+                }
             }
         }
-        self.read = read;
+        (self.read, self.is_settled) = (read, is_complete && !grew);
         Ok(grew)
     }
 
@@ -74,6 +84,7 @@ impl Watch {
             let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
                 // Events were lost, so any folder may have been replaced.
                 self.folders.clear();
+                self.is_settled = false;
                 return true;
             };
             if event.paths.iter().filter(|path| self.note(path)).count() > 0 {
@@ -86,10 +97,14 @@ impl Watch {
     /// Takes note of a change to `path`, and says whether the site may depend on it.
     fn note(&mut self, path: &Path) -> bool {
         // A folder that was replaced must be watched anew, and so must those inside it.
-        for folder in self.folders.extract_if(path.to_owned().., |folder| folder.starts_with(path)) {
+        while let Some(folder) = self.folders.range(path.to_owned()..).next().filter(|it| it.starts_with(path)).cloned()
+        {
+            self.folders.remove(&folder);
             self.watcher.unwatch(&folder).ok();
+            self.is_settled = false;
         }
-        let holds_source = self.read.range(path.to_owned()..).next().is_some_and(|read| read.starts_with(path));
+        let holds_source = self.read.contains(path) || self.read.inside(path).next().is_some();
+        self.is_settled &= !(holds_source && path.is_dir());
         holds_source || (path.parent().is_some_and(|folder| self.read.contains(folder)) && !is_scratch(path))
     }
 }

@@ -209,7 +209,7 @@ impl Writer<'_> {
         }
         let staged = self.staging.join(index.to_string());
         let written = match content {
-            Content::Bytes(bytes) => fs::write(&staged, bytes),
+            Content::Bytes(bytes) => fs::write(&staged, &**bytes),
             Content::Copy(source) => {
                 File::open(source).and_then(|mut from| io::copy(&mut from, &mut File::create(&staged)?)).map(drop)
             }

@@ -2,12 +2,15 @@
 
 mod students;
 
+use std::hash::Hash;
 use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::book::Book;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::draft::Draft;
-use crate::page::Page;
+use crate::page::{Needs, Page};
 use crate::parallel;
 use crate::progress::Progress;
 use crate::redirects::Redirects;
@@ -15,10 +18,29 @@ use crate::resolve::{Addresses, Bibliography, PRINT_PAGE, Resolver};
 use crate::search::{self, Extract};
 use crate::site::{Content, Site};
 use crate::sources::Sources;
-use crate::theme::Theme;
+use crate::theme::{self, Theme};
 
 /// A site path, and the file's content.
 type File = (String, Content);
+
+/// What one build leaves for the next build of the same `Book`, so that only changed pages are rendered again.
+#[derive(Default)]
+pub struct Rendered {
+    theme: Option<Theme>,
+    /// The theme's files, and the needs that they meet.
+    files: Option<(Needs, Vec<File>)>,
+    /// The page of each draft.
+    pages: Vec<RenderedPage>,
+}
+
+#[derive(Clone)]
+struct RenderedPage {
+    /// A hash of the `Page` that it was made from.
+    source: u128,
+    file: File,
+    /// What it adds to the search index.
+    extract: Option<Arc<Extract>>,
+}
 
 /// What these stages take from the build that they end.
 pub struct Stages<'a> {
@@ -28,24 +50,37 @@ pub struct Stages<'a> {
 }
 
 impl Stages<'_> {
-    /// Adds the pages, the theme's files and the search index. `extracts` are the last build's, and then this one's.
+    /// Adds the pages, the theme's files and the search index. `kept` is the last build's, and then this one's.
     pub fn render(
         &mut self,
         book: &Book,
         drafts: &[Arc<Draft>],
-        extracts: &mut Vec<Arc<Extract>>,
+        kept: &mut Rendered,
         site: &mut Site,
     ) -> Result<(), Diagnostic> {
-        let theme = Theme::load(book, self.sources)?;
-        self.diagnostics.extend(theme.warnings());
+        let (theme_files, warnings) = theme::load_files(book, self.sources)?;
+        let theme = match kept.theme.take().filter(|theme| theme.is_made_from(&theme_files)) {
+            Some(theme) => theme,
+            None => {
+                *kept = Rendered::default();
+                Theme::new(book, theme_files)?
+            }
+        };
+        let theme = &*kept.theme.insert(theme);
+        self.diagnostics.extend(warnings);
         let cited = drafts.iter().flat_map(|draft| &draft.cited).map(String::as_str).collect();
         let bibliography = Bibliography::load(book, &cited, self.sources, self.diagnostics);
         let mut needs = bibliography.needs();
         needs.assets.extend(book.config.preprocessing.stylesheet());
         drafts.iter().for_each(|draft| needs.add(&draft.needs));
-        for (path, content) in theme.files(book, &needs)? {
+        let files = match kept.files.take().filter(|(met, _)| *met == needs) {
+            Some((_, files)) => files,
+            None => theme.files(book, &needs)?,
+        };
+        for (path, content) in files.iter().cloned() {
             site.files.entry(path).or_insert(content);
         }
+        kept.files = Some((needs.clone(), files));
 
         for (path, text) in drafts.iter().flat_map(|draft| &draft.whole_files).flat_map(|file| file.published()) {
             self.publish(site, path, text.into());
@@ -62,9 +97,11 @@ impl Stages<'_> {
         self.diagnostics.extend(repeats);
 
         let pages = Pages { book, drafts, resolver, theme, progress: self.progress };
-        let mut files = pages.chapters(extracts, self.diagnostics)?;
+        kept.pages = pages.chapters(&kept.pages, self.diagnostics)?;
+        let mut files: Vec<File> = kept.pages.iter().map(|page| page.file.clone()).collect();
+        let extracts: Vec<_> = kept.pages.iter().filter_map(|page| page.extract.clone()).collect();
         let (index, others) =
-            rayon::join(|| if book.config.search { search::files(extracts) } else { Vec::new() }, || pages.others());
+            rayon::join(|| if book.config.search { search::files(&extracts) } else { Vec::new() }, || pages.others());
         files.extend(index.into_iter().map(|(path, bytes)| (path, bytes.into())).chain(others?));
         if book.config.is_for_students {
             for path in students::withheld_files(drafts, &addresses, self.sources, site) {
@@ -92,7 +129,7 @@ struct Pages<'a> {
     book: &'a Book,
     drafts: &'a [Arc<Draft>],
     resolver: Resolver<'a>,
-    theme: Theme,
+    theme: &'a Theme,
     progress: &'a Progress,
 }
 
@@ -109,28 +146,37 @@ impl Pages<'_> {
         Ok((page.path, document.into()))
     }
 
-    /// The page of each draft. Renews `extracts`, and adds what is wrong with each chapter to `diagnostics`.
+    /// The page of each draft, which is the `last` build's if that still holds. Adds what is wrong to `diagnostics`.
     fn chapters(
         &self,
-        extracts: &mut Vec<Arc<Extract>>,
+        last: &[RenderedPage],
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<File>, Diagnostic> {
+    ) -> Result<Vec<RenderedPage>, Diagnostic> {
         let render = |index: usize, draft: &Arc<Draft>| {
             self.progress.step("Rendering page", self.drafts.len());
             let (page, problems) = self.resolver.page(index, &draft.chapter.path);
-            let is_searched = self.book.config.search && index < self.book.chapters.len();
-            let extract = || Extract::of(&page, extracts.get(index), || self.resolver.sections(index));
-            (is_searched.then(extract), problems, self.file(page))
+            (self.chapter(index, page, last.get(index)), problems)
         };
-        let rendered = parallel::map(self.drafts, render);
-        extracts.clear();
-        let mut files = Vec::new();
-        for (extract, problems, file) in rendered {
-            extracts.extend(extract);
+        let mut pages = Vec::new();
+        for (page, problems) in parallel::map(self.drafts, render) {
             diagnostics.extend(problems);
-            files.push(file);
+            pages.push(page);
         }
-        files.into_iter().collect()
+        pages.into_iter().collect()
+    }
+
+    fn chapter(&self, index: usize, mut page: Page, last: Option<&RenderedPage>) -> Result<RenderedPage, Diagnostic> {
+        self.add_needs(&mut page);
+        let mut hasher = Xxh3Default::new();
+        page.hash(&mut hasher);
+        let source = hasher.digest128();
+        if let Some(last) = last.filter(|last| last.source == source) {
+            return Ok(last.clone());
+        }
+        let is_searched = self.book.config.search && index < self.book.chapters.len();
+        let extract = is_searched.then(|| Arc::new(Extract::of(&page, self.resolver.sections(index))));
+        let document = self.theme.page(self.book, &page)?;
+        Ok(RenderedPage { source, file: (page.path, document.into()), extract })
     }
 
     /// The first chapter again as the front page, and the print page, where they are wanted.

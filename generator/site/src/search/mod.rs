@@ -9,10 +9,10 @@
 
 mod terms;
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::Hasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHasher};
 use serde::Serialize;
 use serde_json::json;
 
@@ -34,14 +34,31 @@ struct Posting {
 }
 
 /// What one page adds to the index.
-pub struct Extract {
-    /// A hash of the page that it was made from.
-    source: u64,
-    /// The page's distinct terms, each followed by a line feed. Postings count into these.
-    terms: String,
+pub(crate) struct Extract {
+    /// Postings count into these.
+    terms: Terms,
     postings: Vec<Posting>,
     /// Each text as JSON, with the number of its sections.
     texts: Vec<(String, usize)>,
+}
+
+/// A page's distinct terms, end to end.
+#[derive(Default)]
+struct Terms {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Terms {
+    fn push(&mut self, term: &str) {
+        self.text.push_str(term);
+        self.ends.push(self.text.len() as u32);
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &str> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.text[std::mem::replace(&mut start, end) as usize..end as usize])
+    }
 }
 
 /// How often a term stands in the present section.
@@ -55,7 +72,7 @@ struct Count {
 #[derive(Default)]
 struct Counter {
     ids: FxHashMap<Box<str>, u32>,
-    terms: String,
+    terms: Terms,
     counts: Vec<Count>,
     seen: Vec<u32>,
 }
@@ -68,7 +85,7 @@ impl Counter {
             let id = self.ids.get(term).copied().unwrap_or_else(|| {
                 let id = self.counts.len() as u32;
                 self.ids.insert(term.into(), id);
-                self.terms.extend([term, "\n"]);
+                self.terms.push(term);
                 self.counts.push(Count::default());
                 id
             });
@@ -98,15 +115,9 @@ impl Counter {
 }
 
 impl Extract {
-    /// Reads the `sections` of a page, unless `earlier` was made from the same page.
-    pub(crate) fn of(
-        page: &Page,
-        earlier: Option<&Arc<Extract>>,
-        sections: impl FnOnce() -> Vec<Section>,
-    ) -> Arc<Extract> {
-        let source = FxBuildHasher.hash_one((&page.path, &page.title, &page.html));
-        let read = || Arc::new(Extract { source, ..Extract::read(&encode(&page.path), &page.title, sections()) });
-        earlier.filter(|earlier| earlier.source == source).map_or_else(read, Arc::clone)
+    /// Reads the `sections` of a page.
+    pub fn of(page: &Page, sections: Vec<Section>) -> Extract {
+        Extract::read(&encode(&page.path), &page.title, sections)
     }
 
     fn read(href: &str, title: &str, mut sections: Vec<Section>) -> Extract {
@@ -121,7 +132,7 @@ impl Extract {
             counter.weigh(index, heading, &section.text, &mut postings);
         }
         postings.shrink_to_fit();
-        Extract { source: 0, terms: counter.terms, postings, texts: texts(href, title, &sections) }
+        Extract { terms: counter.terms, postings, texts: texts(href, title, &sections) }
     }
 }
 
@@ -177,21 +188,34 @@ fn merge(pages: &[Arc<Extract>]) -> Vec<(&str, Postings)> {
                 merged.len() - 1
             })
         };
-        let page_places: Vec<usize> = page.terms.split_terminator('\n').map(&mut place_of).collect();
+        let page_places: Vec<usize> = page.terms.iter().map(&mut place_of).collect();
         for posting in &page.postings {
             let postings = &mut merged[page_places[posting.term as usize]].1;
             postings.push(first_section + u32::from(posting.section), posting.weight);
         }
         first_section += page.texts.iter().map(|(_, sections)| *sections as u32).sum::<u32>();
     }
-    merged.sort_unstable_by(|(a, _), (b, _)| {
-        if a.is_ascii() || b.is_ascii() { a.cmp(b) } else { a.encode_utf16().cmp(b.encode_utf16()) }
+    let mut order: Vec<(u64, usize)> = merged.iter().map(|(term, _)| opening(term)).zip(0..).collect();
+    order.sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0).then_with(|| merged[a.1].0.encode_utf16().cmp(merged[b.1].0.encode_utf16()))
     });
-    merged
+    order.iter().map(|&(_, place)| std::mem::take(&mut merged[place])).collect()
+}
+
+/// A term's first bytes as a number, which puts most terms in order. All that is not ASCII counts as one last letter.
+fn opening(term: &str) -> u64 {
+    let mut bytes = [0; 8];
+    for (slot, byte) in bytes.iter_mut().zip(term.bytes()) {
+        *slot = byte.min(0x80);
+        if !byte.is_ascii() {
+            break;
+        }
+    }
+    u64::from_be_bytes(bytes)
 }
 
 fn script(name: &str, json: &str) -> (String, Vec<u8>) {
-    (format!("search/{name}.js"), format!("warpbookSearch(\"{name}\",{json});\n").into_bytes())
+    (format!("search/{name}.js"), ["warpbookSearch(\"", name, "\",", json, ");\n"].concat().into_bytes())
 }
 
 /// The index of a book whose pages, in reading order, gave `pages`: each file's path in the site and its content.
@@ -233,7 +257,7 @@ mod tests {
     }
 
     fn weight(page: &Extract, term: &str, section: u16) -> u8 {
-        let id = page.terms.lines().position(|t| t == term).unwrap() as u32;
+        let id = page.terms.iter().position(|t| t == term).unwrap() as u32;
         page.postings.iter().find(|p| p.term == id && p.section == section).unwrap().weight
     }
 
@@ -254,6 +278,15 @@ mod tests {
         let merged = merge(&pages);
         assert_eq!(merged.iter().map(|(term, _)| *term).collect::<Vec<_>>(), ["a", "b", "c", "warp"]);
         assert_eq!(merged[3].1.encoded, "AICI");
+    }
+
+    #[test]
+    fn terms_are_in_the_order_of_javascript() {
+        let sorted =
+            ["a", "ab", "abcdefgh", "abcdefgha", "abcdefghb", "az", "aπz", "aρa", "b", "\u{20000}", "\u{fa0e}"];
+        let mut page = Extract::read("a.html", "", Vec::new());
+        sorted.iter().rev().for_each(|term| page.terms.push(term));
+        assert_eq!(merge(&[page.into()]).iter().map(|(term, _)| *term).collect::<Vec<_>>(), sorted);
     }
 
     #[test]

@@ -92,7 +92,8 @@ pub(super) fn all(files: &[File], needs: &Needs, book: &Book) -> Vec<(String, Co
         }
     }
     for file in files.iter().filter(|file| is_published(file, needs, book.config.search)) {
-        let content = if is_code(&file.name) { code(file, words).into() } else { Content::Bytes(file.bytes.clone()) };
+        let content =
+            if is_code(&file.name) { code(file, words).into() } else { Content::Bytes(file.bytes.clone().into()) };
         assets.push((format!("assets/{}", file.name), content));
     }
     assets

@@ -23,7 +23,8 @@ const MDBOOK_FILES: [&str; 8] = [
 const DEEPEST: usize = 6;
 
 /// One file of a theme.
-pub(super) struct File {
+#[derive(PartialEq)]
+pub(crate) struct File {
     /// Its path inside the theme, with forward slashes.
     pub name: String,
     pub bytes: Cow<'static, [u8]>,
@@ -72,7 +73,7 @@ impl File {
 }
 
 /// The theme's files, and warnings about the book's own.
-pub(super) fn load(book: &Book, sources: &Sources) -> Result<(Vec<File>, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn load(book: &Book, sources: &Sources) -> Result<(Vec<File>, Vec<Diagnostic>), Diagnostic> {
     let embedded =
         |&(name, bytes): &(&str, &'static [u8])| File { name: name.into(), bytes: bytes.into(), origin: None };
     let mut files: Vec<File> =

@@ -12,9 +12,9 @@ use crate::diagnostic::{Diagnostic, Location};
 use crate::page::{Needs, Page};
 use crate::publish;
 use crate::site::Content;
-use crate::sources::Sources;
 use contents::Contents;
 use files::File;
+pub(crate) use files::load as load_files;
 
 /// The page that lists the whole outline of a long book. mdBook keeps the name for itself too.
 const CONTENTS_PAGE: &str = "toc.html";
@@ -28,12 +28,10 @@ pub(crate) struct Theme {
     book: Value,
     /// The template variable `words`.
     words: Value,
-    warnings: Vec<Diagnostic>,
 }
 
 impl Theme {
-    pub fn load(book: &Book, sources: &Sources) -> Result<Self, Diagnostic> {
-        let (files, warnings) = files::load(book, sources)?;
+    pub fn new(book: &Book, files: Vec<File>) -> Result<Self, Diagnostic> {
         let mut templates = Tera::new();
         let texts = files.iter().filter_map(|file| Some((file.name.strip_prefix("templates/")?, file.text())));
         templates.add_raw_templates(texts).map_err(|error| diagnose(&files, &error))?;
@@ -42,11 +40,13 @@ impl Theme {
         let contents = Contents::new(book);
         let words = Value::from_serializable(&book.config.words.by_section());
         let book = variables::of_book(book, &format!("assets/favicon.{favicon}"), contents.is_abridged());
-        Ok(Self { files, templates, contents, book, words, warnings })
+        Ok(Self { files, templates, contents, book, words })
     }
 
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.warnings.clone()
+    /// Whether these files would make this theme again, for the same book.
+    pub fn is_made_from(&self, files: &[File]) -> bool {
+        let is_own = |file: &&File| file.origin.is_some();
+        self.files.iter().filter(is_own).eq(files.iter().filter(is_own))
     }
 
     /// A whole HTML document.
@@ -94,6 +94,7 @@ mod tests {
     use super::*;
     use crate::book::{Chapter, Entry, Link, Target};
     use crate::page::PageKind;
+    use crate::sources::Sources;
 
     /// The middle chapter of a book in which every tenth chapter holds the nine after it.
     fn middle_page(chapters: usize) -> String {
@@ -109,7 +110,8 @@ mod tests {
         let Chapter { title, path, .. } = book.chapters[chapters / 2].clone();
         let (kind, html, needs) = (PageKind::Chapter(chapters / 2), "<p>Text</p>".to_owned(), Needs::default());
         let page = Page { kind, path, title, description: String::new(), html, headings: vec![], needs, moved: vec![] };
-        Theme::load(&book, &Sources::new(&book.root, false)).unwrap().page(&book, &page).unwrap()
+        let (files, _) = load_files(&book, &Sources::new(&book.root, false)).unwrap();
+        Theme::new(&book, files).unwrap().page(&book, &page).unwrap()
     }
 
     #[test]

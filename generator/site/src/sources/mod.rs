@@ -1,32 +1,40 @@
 //! The one way in which a build reads files: decoded, bounded, kept inside the book, and remembered for `serve`.
 
-use std::collections::{BTreeSet, HashMap};
+mod inputs;
+mod path_set;
+mod stamp;
+
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use unicode_normalization::UnicodeNormalization;
-use xxhash_rust::xxh3::xxh3_64;
+use std::time::SystemTime;
 
 use toml::Spanned;
 use toml::de::DeTable;
+use unicode_normalization::UnicodeNormalization;
 
+pub use self::inputs::Inputs;
+pub use self::path_set::PathSet;
+pub use self::stamp::Stamp;
 use crate::diagnostic::{Diagnostic, Location, nearest, shown};
 use crate::limits::FILE_BYTES;
-use crate::table::{Dataset, read_csv};
+use crate::table::Dataset;
 use crate::text::unix_lines;
 
 /// Reads a book's files. Its errors have no location unless the fault lies inside the file: add one with `or_at`.
 pub struct Sources {
     /// The folder that files must lie in; `None` if they may lie anywhere.
     boundary: Option<PathBuf>,
-    read: Mutex<BTreeSet<PathBuf>>,
+    read: Mutex<PathSet>,
     /// The files that chapters were made from, as they were named.
-    inputs: Mutex<BTreeSet<PathBuf>>,
-    /// The hash of each file that was compared with what an earlier build read.
-    hashes: Shared<Option<u64>>,
+    inputs: Mutex<PathSet>,
+    /// A time before anything was read.
+    started: SystemTime,
+    /// The hash and stamp of each file that was compared with what an earlier build read.
+    hashes: Shared<Option<(u64, Option<Stamp>)>>,
     /// Each CSV file, with its hash.
     tables: Shared<(Option<u64>, LoadedTable)>,
 }
@@ -58,13 +66,14 @@ impl Sources {
             boundary,
             read: Mutex::default(),
             inputs: Mutex::default(),
+            started: SystemTime::now(),
             hashes: Shared::new(),
             tables: Shared::new(),
         }
     }
 
     /// Every path that was read or looked for.
-    pub fn into_read(self) -> BTreeSet<PathBuf> {
+    pub fn into_read(self) -> PathSet {
         self.read.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -76,7 +85,7 @@ impl Sources {
     /// Whether a file in `folder`, at any depth, was read.
     pub fn has_read_inside(&self, folder: &Path) -> bool {
         let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        read.range(folder.to_owned()..).take_while(|path| path.starts_with(folder)).any(|path| path.is_file())
+        read.inside(folder).any(Path::is_file)
     }
 
     /// Where each file that a chapter was made from really is: its includes, its tables and its exercises' files.
@@ -86,12 +95,16 @@ impl Sources {
     }
 
     fn note_input(&self, path: &Path) {
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
     }
 
     /// Notes that the site depends on a file or folder, whether or not it exists.
     pub fn watch(&self, path: &Path) {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(normalise(path));
+        self.watch_normalised(&normalise(path));
+    }
+
+    fn watch_normalised(&self, path: &Path) {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
     }
 
     /// Where a path really leads, if it exists and the book may read it.
@@ -114,7 +127,7 @@ impl Sources {
 
     /// A file's bytes.
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        read(path, &self.resolve(path)?)
+        Ok(self.read(path, &self.resolve(path)?)?.0)
     }
 
     /// A file's text, without a byte order mark and with `\n` ending its lines.
@@ -129,68 +142,20 @@ impl Sources {
         names.sort();
         names
     }
-}
 
-/// The bytes of the file that `path` leads to, which is `real`.
-fn read(path: &Path, real: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let refuse = |why: &str| Diagnostic::error(format!("`{}` {why}", shown(&normalise(path))));
-    let metadata = fs::metadata(real).map_err(|error| unreadable(path, &error))?;
-    if !metadata.is_file() {
-        return Err(refuse(if metadata.is_dir() { "is a folder, not a file" } else { "is not a plain file" }));
-    }
-    if metadata.len() > FILE_BYTES as u64 {
-        return Err(refuse(&format!("is larger than the limit of {} MiB", FILE_BYTES >> 20)).hint("split it"));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    let read = File::open(real).and_then(|file| file.take(FILE_BYTES as u64).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| unreadable(path, &error))
-}
-
-/// The files that one chapter was made from.
-#[derive(Default)]
-pub struct Inputs(Vec<Input>);
-
-struct Input {
-    path: PathBuf,
-    /// Of its content; none if it could not be read.
-    hash: Option<u64>,
-    /// The path is in canonical form.
-    is_direct: bool,
-}
-
-impl Inputs {
-    /// Reads a file, and remembers what it held.
-    pub fn text(&mut self, sources: &Sources, path: &Path) -> Result<String, Diagnostic> {
-        sources.note_input(path);
-        let real = sources.resolve(path);
-        let is_direct = real.as_ref().is_ok_and(|real| real == path);
-        let bytes = real.and_then(|real| read(path, &real));
-        self.0.push(Input { path: path.to_owned(), hash: bytes.as_deref().ok().map(xxh3_64), is_direct });
-        decode(path, bytes?)
-    }
-
-    /// Reads a CSV file, unless another chapter has, and remembers what it held.
-    pub fn table(&mut self, sources: &Sources, path: &Path) -> LoadedTable {
-        sources.note_input(path);
-        let (hash, table) = sources.tables.get(path, || {
-            let bytes = sources.bytes(path);
-            let hash = bytes.as_deref().ok().map(xxh3_64);
-            let table = bytes.and_then(|bytes| read_csv(path, &decode(path, bytes)?));
-            (hash, table.map(|(table, warnings)| (Arc::new(Dataset::new(table)), warnings)))
-        });
-        self.0.push(Input { path: path.to_owned(), hash, is_direct: false });
-        table
-    }
-
-    /// Whether every file still holds the same. Times of modification are too coarse to tell.
-    pub fn are_unchanged(&self, sources: &Sources) -> bool {
-        self.0.iter().all(|Input { path, hash, is_direct }| {
-            sources.watch(path);
-            sources.note_input(path);
-            // Resolving a path costs more than reading the file, and these bytes are only compared.
-            let bytes = || if *is_direct { read(path, path) } else { sources.bytes(path) };
-            sources.hashes.get(path, || bytes().as_deref().ok().map(xxh3_64)) == *hash
-        })
+    /// The bytes of the file that `path` leads to, which is `real`, and its stamp.
+    fn read(&self, path: &Path, real: &Path) -> Result<(Vec<u8>, Option<Stamp>), Diagnostic> {
+        let refuse = |why: &str| Diagnostic::error(format!("`{}` {why}", shown(&normalise(path))));
+        let metadata = fs::metadata(real).map_err(|error| unreadable(path, &error))?;
+        if !metadata.is_file() {
+            return Err(refuse(if metadata.is_dir() { "is a folder, not a file" } else { "is not a plain file" }));
+        }
+        if metadata.len() > FILE_BYTES as u64 {
+            return Err(refuse(&format!("is larger than the limit of {} MiB", FILE_BYTES >> 20)).hint("split it"));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        let read = File::open(real).and_then(|file| file.take(FILE_BYTES as u64).read_to_end(&mut bytes));
+        read.map(|_| (bytes, Stamp::of(&metadata, self.started))).map_err(|error| unreadable(path, &error))
     }
 }
 
