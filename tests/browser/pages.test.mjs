@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { accessibilityFaults, buildSampler, buildSite, chaptersOf, go, PHONE, recordShifts, shifted, visit } from "./harness.mjs";
+import { accessibilityFaults, buildSampler, buildSite, chaptersOf, go, PHONE, recordShifts, ROOT, shifted, visit } from "./harness.mjs";
 
 const FIRST_VIEW_BYTES = 100_000;
 const FIGURES_BYTES = 300_000;
@@ -42,6 +42,11 @@ for (const [name, site, others] of [["textbook", textbook, []], ["sampler", samp
     });
   }
 }
+
+test("the figures in one file, which the first release's scripts load, are within the budget too", () => {
+  const bytes = gzipSync(readFileSync(join(ROOT, "widgets", "web", "bundles", "figures.wasm.js"))).length;
+  assert.ok(bytes <= FIGURES_BYTES, `${bytes} bytes`);
+});
 
 test("only pages that need the figures' code or the maths font load them", async (t) => {
   const page = await visit(t, sampler, "http", "deep/blocks.html");

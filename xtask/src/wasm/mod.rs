@@ -174,9 +174,9 @@ fn scripts(bundle: &Bundle, module: &Path) -> Result<Vec<(String, String)>> {
     let whole = module.with_extension("whole.wasm");
     fs::write(&whole, output.wasm_mut().emit_wasm())?;
     let features: Vec<_> = FEATURES.into_iter().chain(bundle.simd.then_some("--enable-simd")).collect();
-    let script = |name: String, file: &Path, level: &str, bind: &str, pack: Pack| -> Result<(String, String)> {
+    let script = |name: String, file: &Path, passes: &[&str], bind: &str, pack: Pack| -> Result<(String, String)> {
         crate::run(
-            Command::new("wasm-opt").args([level, "--strip-debug"]).args(&features).arg(file).arg("-o").arg(file),
+            Command::new("wasm-opt").args(passes).arg("--strip-debug").args(&features).arg(file).arg("-o").arg(file),
         )?;
         let (field, packed) = pack(&fs::read(file)?)?;
         let bytes = base64::engine::general_purpose::STANDARD.encode(packed);
@@ -186,19 +186,21 @@ fn scripts(bundle: &Bundle, module: &Path) -> Result<Vec<(String, String)>> {
     };
     let gzipped: Pack = |bytes| gzip(bytes, 15);
     let (whole_level, pack, parts): (_, Pack, _) = match bundle.division {
-        None => return Ok(vec![script(bundle.script.into(), &whole, bundle.level, &bind, gzipped)?]),
+        None => return Ok(vec![script(bundle.script.into(), &whole, &[bundle.level], &bind, gzipped)?]),
         Some(Division::ByWidget) => {
             let linked = fs::read(module)?;
-            widget_parts::drop_modules(&whole, &linked)?;
+            widget_parts::drop_unreleased(&whole, &linked)?;
             (bundle.level, gzipped, widget_parts::take_from(output.wasm_mut(), &linked)?)
         }
         Some(Division::ByLanguage) => ("-O1", lzma, lab_parts::take_from(output.wasm_mut())?),
     };
-    // Few pages fetch the whole, so it is made quickly.
-    let mut scripts = vec![script(bundle.script.into(), &whole, whole_level, &bind, |bytes| gzip(bytes, 1))?];
+    // Few pages fetch the whole, so it is made quickly. In the order of their names, similar functions are near enough for
+    // gzip to see their repeats.
+    let passes = [whole_level, "--reorder-functions-by-name"];
+    let mut scripts = vec![script(bundle.script.into(), &whole, &passes, &bind, |bytes| gzip(bytes, 1))?];
     for (part, file) in split::split(output.wasm_mut(), parts, module, &features)? {
         let (level, bind) = if part == split::CORE { (bundle.level, &*bind) } else { ("-Oz", "") };
-        scripts.push(script(format!("{}-{part}", bundle.script), &file, level, bind, pack)?);
+        scripts.push(script(format!("{}-{part}", bundle.script), &file, &[level], bind, pack)?);
     }
     Ok(scripts)
 }

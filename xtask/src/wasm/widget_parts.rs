@@ -17,19 +17,22 @@ use crate::Result;
 const WIDGETS: &str = "::widgets::";
 /// The part that reads and checks what authors' modules say, and how the name of its one export starts.
 const MODULES: (&str, &str) = ("modules", "figures_addModule");
+/// The export that reads a request and writes an answer as JSON. The first release's scripts call another.
+const DRAW_IN_JSON: &str = "figures_draw";
 /// The compiler merges functions that come out the same, so the name of one with fewer bytes than this says little of
 /// who uses it.
 const TELLING_BYTES: usize = 200;
 
 /// Takes the parts out of `module`, which wasm-bindgen made from what the linker wrote as `linked`.
 pub fn take_from(module: &mut Module, linked: &[u8]) -> Result<Vec<Part>> {
-    take_some(module, linked, |_| true)
+    take_some(module, linked, &[MODULES.1], |_| true)
 }
 
-/// Empties the part for authors' modules in a file that holds the whole, as the scripts that load that cannot run any.
-pub fn drop_modules(whole: &Path, linked: &[u8]) -> Result {
+/// Empties, in a file that holds the whole, what the first release's scripts never call: authors' modules, and drawing
+/// from JSON. No other scripts load that file.
+pub fn drop_unreleased(whole: &Path, linked: &[u8]) -> Result {
     let mut module = Module::from_file(whole)?;
-    let part = take_some(&mut module, linked, |name| name == MODULES.0)?.pop();
+    let part = take_some(&mut module, linked, &[MODULES.1, DRAW_IN_JSON], |name| name == MODULES.0)?.pop();
     for id in part.ok_or_else(|| format!("the figures no longer export `{}`", MODULES.1))?.functions {
         let mut body = module.funcs.get_mut(id).kind.unwrap_local_mut().builder_mut().func_body();
         body.instrs_mut().clear();
@@ -38,9 +41,14 @@ pub fn drop_modules(whole: &Path, linked: &[u8]) -> Result {
     Ok(module.emit_wasm_file(whole)?)
 }
 
-fn take_some(module: &mut Module, linked: &[u8], is_wanted: fn(&str) -> bool) -> Result<Vec<Part>> {
+fn take_some(
+    module: &mut Module,
+    linked: &[u8],
+    for_modules: &[&str],
+    is_wanted: fn(&str) -> bool,
+) -> Result<Vec<Part>> {
     let items = links::read(linked)?;
-    let homes = homes(&items);
+    let homes = homes(&items, for_modules);
     let mut by_name = HashMap::new();
     for (item, &home) in items.iter().zip(&homes) {
         // Of two functions with one name, neither moves unless both go the same way.
@@ -63,8 +71,8 @@ fn widget_of(item: &Item) -> Option<&str> {
     item.name.split_once(WIDGETS)?.1.split("::").next()
 }
 
-/// The part of each item, or none for the core.
-fn homes(items: &[Item]) -> Vec<Option<&str>> {
+/// The part of each item, or none for the core. The exports that start as one of `for_modules` go in the modules' part.
+fn homes<'a>(items: &'a [Item], for_modules: &[&str]) -> Vec<Option<&'a str>> {
     let is_telling = |item: &Item, widget| widget_of(item) == Some(widget) && item.bytes.len() >= TELLING_BYTES;
     // The core comes to a widget's code only through the pointers in its declaration.
     let entered = |user: usize, used: usize| {
@@ -72,8 +80,8 @@ fn homes(items: &[Item]) -> Vec<Option<&str>> {
         (is_telling(entry, widget) || entry.uses.iter().any(|&next| is_telling(&items[next], widget))).then_some(widget)
     };
     let exported = (0..items.len()).filter(|&at| items[at].export.is_some());
-    let (for_modules, exported) =
-        exported.partition(|&at| items[at].export.as_ref().is_some_and(|name| name.starts_with(MODULES.1)));
+    let is_for_modules = |name: &String| for_modules.iter().any(|start| name.starts_with(start));
+    let (for_modules, exported) = exported.partition(|&at| items[at].export.as_ref().is_some_and(is_for_modules));
     let core = reach(items, exported, |user, used| entered(user, used).is_none());
     let mut entries = BTreeMap::from([(MODULES.0, for_modules)]);
     for (user, &used) in core.iter().flat_map(|&user| items[user].uses.iter().map(move |used| (user, used))) {
@@ -138,7 +146,7 @@ mod tests {
             function("@banks::closure", 900, &[11]),
             data(28..30, &[]),
         ];
-        let homes = homes(&items);
+        let homes = homes(&items, &[]);
         let named: Vec<_> = homes.iter().map(|home| home.unwrap_or("-")).collect();
         assert_eq!(named.join(" "), "- - banks scan banks - banks scan banks - - -");
         assert_eq!(stretches(&items, &homes, "banks"), [Range { start: 16, end: 24 }]);
