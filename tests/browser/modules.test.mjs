@@ -1,6 +1,7 @@
 // Authors' modules in the page: they work as built-in widgets do, and one that misbehaves spoils only its own figure.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildSite, go, ROOT, visit, WAYS, writeBook } from "./harness.mjs";
@@ -69,6 +70,20 @@ test("the example's module, which is made with the kit, gives the page what it g
   await field(page, "first", "reads").fill("1");
   await shows(readout(page, "first", "misses"), "1");
   assert.deepEqual(await shapes(page), built);
+});
+
+test("a released module, which is never rebuilt, still redraws", async (t) => {
+  const book = writeBook(
+    { "page.md": `# Page\n\n${directive("ferry", ":name: boat")}` },
+    {
+      "book.toml": '[book]\ntitle = "Test book"\n\n[widgets.ferry]\nmodule = "ferry.wasm"\n',
+      "ferry.wasm": readFileSync(join(ROOT, "tests", "released", "interface-1", "ferry.wasm")),
+    },
+  );
+  const page = await visit(t, await buildSite(book), "file", "page.html");
+  await field(page, "boat", "cars").fill("17");
+  await shows(readout(page, "boat", "trips"), "5");
+  await drawing(page, "boat").getByText("17 cars").waitFor();
 });
 
 test("a link to settings at which a module fails shows the failure", async (t) => {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use crate::{Result, cargo, command, root, run};
 
-/// The commit of the last release.
+/// The commit of the last release. `docs/releasing.md` says when to move it.
 const RELEASE: &str = "45098062cf6f2545a65ab3d869e05a89d18b2632";
 const CHECKER_VERSION: &str = "0.51.0";
-/// The released libraries. The generator's own has one item, `run`, whose type a test holds.
+/// The libraries of that release. The generator's own has one item, `run`, whose type a test holds.
 const CRATES: [&str; 5] = ["warpbook-model", "warpbook-figures", "warpbook-lab", "warpbook-web", "warpbook-themes"];
 
 /// Fails if a change would break a program that was written against the release.

@@ -4,6 +4,7 @@ mod commands;
 mod example;
 mod faults;
 mod figures;
+mod released;
 // The widget that `new-widget` writes, so that it is linted and its own tests are run.
 #[path = "../../../starter-widget/lib.rs"]
 mod starter;
