@@ -109,11 +109,15 @@ test("line numbers follow the lines that the counters make wrap", async (t) => {
   });
 });
 
-test("a phone's row of keys follows the language", async (t) => {
+test("a phone's row of keys follows the language, and its brace closes a block", async (t) => {
   const lab = await openLab(t, site, "file", "playground.html", { ...PHONE, hasTouch: true });
   const keys = async () => (await lab.texts(".lab-keys button")).slice(1, -1).join("");
   await lab.area.press("End");
   assert.equal(await keys(), "{}[]()=;");
+  await lab.area.fill("");
+  await lab.page.keyboard.type("{\na;\n");
+  await lab.page.locator(".lab-keys").getByRole("button", { name: "}" }).click();
+  assert.equal(await lab.area.inputValue(), "{\n    a;\n}");
   await lab.choose("Triton");
   assert.equal(await keys(), "*<[]()=:");
 });

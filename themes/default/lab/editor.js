@@ -29,12 +29,14 @@ import { hangingIndents } from "./editor/wrapping.js";
 /** @type {import("@codemirror/state").StateEffectType<Work["fields"]>} */
 const setFields = StateEffect.define();
 
+/** The pixels that a revealed line keeps in sight below itself, for an error's explanation. */
+const ROOM_BELOW = 60;
+
 export class Editor {
   /** The state of each text that is not on show. @type {Map<string, EditorState>} */
   #states = new Map();
   #key = "";
   #isOpening = false;
-  #breakpointsChanged = () => {};
 
   /** @param {HTMLElement} root @param {string} label @param {Owner} owner */
   constructor(root, label, owner) {
@@ -49,14 +51,19 @@ export class Editor {
     this.view = new EditorView({ parent: root });
     this.margin = new Margin(this.view, owner.choose);
     this.keys = new PhoneKeys(this.view);
+    // The element gives its text as a `textarea` would.
     Object.defineProperty(root, "value", { get: () => this.text });
     root.addEventListener("focusin", () => matchMedia("(pointer: coarse)").matches && root.after(this.keys.root), { once: true });
-    // The browser has one undo for the whole page, and sends it to whichever editor was typed in last. The keys reach
-    // an editor as keys, so an undo that comes during a press elsewhere is not meant for this one.
+    this.#refuseOthersUndos();
+  }
+
+  /** The browser has one undo for the whole page, and sends it to whichever editor was typed in last. The keys reach
+   * an editor as keys, so an undo that comes during a press elsewhere is not meant for this one. */
+  #refuseOthersUndos() {
     let isPressElsewhere = false;
     addEventListener("keydown", ({ target }) => (isPressElsewhere = !this.view.contentDOM.contains(/** @type {Node} */ (target))), true);
     addEventListener("keyup", () => (isPressElsewhere = false), true);
-    root.addEventListener("beforeinput", (event) => {
+    this.root.addEventListener("beforeinput", (event) => {
       if (event.target !== this.view.contentDOM || !event.inputType.startsWith("history")) return;
       if (isPressElsewhere || !this.view.hasFocus) event.preventDefault();
     }, true);
@@ -88,15 +95,15 @@ export class Editor {
   }
 
   /** @param {ViewUpdate} update */
-  #updated({ transactions, startState, state, changes, docChanged }) {
-    if (`${breakpointsOf(startState)}` !== `${breakpointsOf(state)}`) this.#breakpointsChanged();
+  #updated({ transactions, startState, changes, docChanged }) {
     const fields = transactions.flatMap(({ effects }) => effects).findLast((effect) => effect.is(setFields));
     if (this.#isOpening || !(docChanged || fields)) return;
     if (fields) this.owner.setFields(fields.value);
     let erased = 0;
     changes.iterChangedRanges((from, to) => (erased += to - from));
+    const isMostlyErased = !fields && startState.doc.lines > 1 && erased > startState.doc.length / 2;
     this.release();
-    this.owner.edited(!fields && startState.doc.lines > 1 && erased > startState.doc.length / 2 ? startState.doc.toString() : undefined);
+    this.owner.edited(isMostlyErased ? startState.doc.toString() : undefined);
   }
 
   get text() {
@@ -192,8 +199,8 @@ export class Editor {
     this.view.requestMeasure({
       read: (view) => view.lineBlockAt(placeOf(view.state, line)),
       write({ top, bottom }, { scrollDOM }) {
-        const isShown = top >= scrollDOM.scrollTop && bottom + 60 <= scrollDOM.scrollTop + scrollDOM.clientHeight;
-        if (!isShown) scrollDOM.scrollTop = (top + bottom - scrollDOM.clientHeight) / 2 + 26;
+        const isShown = top >= scrollDOM.scrollTop && bottom + ROOM_BELOW <= scrollDOM.scrollTop + scrollDOM.clientHeight;
+        if (!isShown) scrollDOM.scrollTop = (top + bottom + ROOM_BELOW - scrollDOM.clientHeight) / 2;
       },
     });
   }
@@ -213,10 +220,5 @@ export class Editor {
   /** @param {number} line */
   toggleBreakpoint(line) {
     this.view.dispatch({ effects: breakpointToggle.of(placeOf(this.view.state, line)) });
-  }
-
-  /** @param {() => void} changed Is called when a breakpoint is set, removed or moved. */
-  offerBreakpoints(changed) {
-    this.#breakpointsChanged = changed;
   }
 }

@@ -18,14 +18,16 @@ function before({ doc, selection: { main } }) {
   return doc.sliceString(doc.lineAt(main.from).from, main.from);
 }
 
-/** Types over the selection. @param {EditorView} view @param {string} text @param {string} after What goes behind the caret. */
+/** Types over the selection, or from `from` to its end.
+ * @param {EditorView} view @param {string} text @param {string} after What goes behind the caret. */
 function type(view, text, after = "", from = view.state.selection.main.from) {
   const changes = { from, to: view.state.selection.main.to, insert: text + after };
   view.dispatch({ changes, selection: { anchor: from + text.length }, scrollIntoView: true, userEvent: "input.type" });
   return true;
 }
 
-/** @param {EditorView} view @param {string} language */
+/** Starts a line, further in if this one opens a block. A bracket that closes it at once gets a line of its own.
+ * @param {EditorView} view @param {string} language */
 function newLine(view, language) {
   const { state } = view;
   const indent = before(state).match(/^\s*/)?.[0] ?? "";
@@ -45,11 +47,15 @@ function tab(view) {
 /** Turns lines into comments or back, as an undo step of its own. @param {EditorView} view */
 const comment = (view) => toggleLineComment({ state: view.state, dispatch: ({ changes }) => view.dispatch({ changes, userEvent: "input.comment" }) });
 
-/** A closing brace that starts a line goes back one level. */
-const closingBraces = EditorView.inputHandler.of((view, from, to, text) => {
-  const spaces = before(view.state);
-  return text === "}" && from === to && /^ +$/.test(spaces) && type(view, text, "", from - 1 - ((spaces.length - 1) % INDENT.length));
-});
+/** If `text` is a closing brace that would start a line, types it one level back. Says whether it did.
+ * @param {EditorView} view @param {string} text */
+function typeClosingBrace(view, text) {
+  const [spaces, { empty, from }] = [before(view.state), view.state.selection.main];
+  if (text !== "}" || !empty || !/^ +$/.test(spaces)) return false;
+  return type(view, text, "", from - (spaces.length % INDENT.length || INDENT.length));
+}
+
+const closingBraces = EditorView.inputHandler.of((view, from, to, text) => from === to && typeClosingBrace(view, text));
 
 /** Tab indents only once the reader has clicked or typed here, and until Escape, so the keyboard is never trapped. */
 function tabKey() {
@@ -98,7 +104,7 @@ export class PhoneKeys {
   /** @param {string} language */
   suit(language) {
     const [{ button }, { view }] = [warpbook, this];
-    const signs = (isPython(language) ? PYTHON_KEYS : BRACED_KEYS).map((sign) => button(sign, () => type(view, sign)));
+    const signs = (isPython(language) ? PYTHON_KEYS : BRACED_KEYS).map((sign) => button(sign, () => typeClosingBrace(view, sign) || type(view, sign)));
     this.root.replaceChildren(button("Tab", () => tab(view)), ...signs, button(phrase("lab.undo"), () => undo(view)));
   }
 }

@@ -54,7 +54,6 @@ export class DebuggerPanel {
   }
 
   listen() {
-    this.lab.editor.offerBreakpoints(() => {});
     this.lab.root.addEventListener("keydown", (event) => {
       const motion = motionOf(event);
       if (!motion || !this.isShown || !this.view || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -8,6 +8,9 @@ import { legend, numberField, problem } from "./parts.js";
 
 /** The pixels in one of the timeline's units. Within these it fills its room, and it can be zoomed beyond. */
 const [LEAST_UNIT, MOST_UNIT] = [2.4, 9];
+const MOST_ZOOM = 8;
+/** A wait of this many units has room for a name. */
+const NAMED_WAIT = 8;
 
 /** @type {Record<Activity, string>} */
 const ACTIVITIES = {
@@ -31,13 +34,37 @@ const titleOf = (track) => ({ warps: warpsOf(track), copies: phrase("timeline.co
 /** What a stage is doing. One that is stuck waits for nothing itself. @param {Activity} activity */
 const stateOfStage = (activity) => (activity === "stuck" ? phrase("timeline.stalled") : ACTIVITIES[activity]);
 
+/** Whether a span shows its number. @param {Period} period */
+const isNumbered = ({ activity }) => activity === "maths" || activity === "memory";
+
+/** @param {Period} period */
+const isWait = ({ activity }) => activity === "waiting" || activity === "stuck";
+
+/** Whose period it is. @param {Track} track @param {Period} period */
+function subjectOf(track, { number }) {
+  if (track.kind === "stage") return phrase("timeline.stage", { name: track.name, number });
+  return track.kind === "warps" ? warpsOf(track) : `${warpsOf(track)}, ${titleOf(track)} ${number}`;
+}
+
+/** What happens in it. @param {Track} track @param {Period} period */
+function deedOf(track, period) {
+  const { activity, what } = period;
+  if (track.kind === "stage" && isWait(period)) return stateOfStage(activity);
+  if (activity === "waiting") return phrase("timeline.waits_for", { what });
+  if (activity === "stuck") return phrase("timeline.left_waiting", { what });
+  return activity === "memory" && what ? phrase("timeline.copy_to", { what }) : ACTIVITIES[activity];
+}
+
 /** A period in a sentence. @param {Track} track @param {Period} period */
-function describe(track, { activity, number, what, line }) {
-  const who = track.kind === "stage" ? phrase("timeline.stage", { name: track.name, number }) : track.kind === "warps" ? warpsOf(track) : `${warpsOf(track)}, ${titleOf(track)} ${number}`;
-  const waits = track.kind === "stage" ? stateOfStage(activity) : activity === "waiting" ? phrase("timeline.waits_for", { what }) : phrase("timeline.left_waiting", { what });
-  const deed = activity === "waiting" || activity === "stuck" ? waits : activity === "memory" && what ? phrase("timeline.copy_to", { what }) : ACTIVITIES[activity];
-  const place = track.kind === "warps" && (activity === "maths" || activity === "memory") ? ` ${number}` : "";
-  return `${who}: ${deed}${place} · ${phrase("lab.line", { line })}`;
+function describe(track, period) {
+  const number = track.kind === "warps" && isNumbered(period) ? ` ${period.number}` : "";
+  return `${subjectOf(track, period)}: ${deedOf(track, period)}${number} · ${phrase("lab.line", { line: period.line })}`;
+}
+
+/** A sentence for each wait that never ends. @param {Track[]} tracks */
+function endlessWaits(tracks) {
+  const of = (/** @type {Track} */ track) => track.periods.filter(({ activity }) => activity === "stuck").map((period) => describe(track, period));
+  return tracks.filter(({ kind }) => kind !== "stage").flatMap(of);
 }
 
 export class TimelinePanel {
@@ -87,9 +114,10 @@ export class TimelinePanel {
     });
     chart.addEventListener("keydown", (event) => {
       const span = this.spanAt(event.target);
-      if (!span) return;
+      // With these, an arrow is the browser's Back or Forward.
+      if (!span || event.altKey || event.metaKey) return;
       const { row, index, period } = span;
-      const beside = (/** @type {number} */ other) => this.spans[other]?.[Math.max(0, this.timeline?.tracks[other].periods.findLastIndex(({ start }) => start <= period.start) ?? 0)];
+      const beside = (/** @type {number} */ other) => this.spanBy(other, period.start);
       const own = this.spans[row];
       const moves = { ArrowLeft: own[index - 1], ArrowRight: own[index + 1], Home: own[0], End: own.at(-1), ArrowUp: beside(row - 1), ArrowDown: beside(row + 1) };
       if (!(event.key in moves)) return;
@@ -107,6 +135,12 @@ export class TimelinePanel {
     if (!button || !track) return undefined;
     const index = this.spans[row].indexOf(button);
     return { button, row, index, track, period: track.periods[index] };
+  }
+
+  /** The last span of a row that has begun by `time`, or else its first. @param {number} row @param {number} time */
+  spanBy(row, time) {
+    const index = this.timeline?.tracks[row]?.periods.findLastIndex(({ start }) => start <= time) ?? 0;
+    return this.spans[row]?.[Math.max(0, index)];
   }
 
   show() {
@@ -160,7 +194,7 @@ export class TimelinePanel {
   /** @param {Timeline} timeline */
   draw(timeline) {
     const { tracks, fault, isCutShort } = timeline;
-    const stuck = tracks.filter(({ kind }) => kind !== "stage").flatMap((track) => track.periods.filter(({ activity }) => activity === "stuck").map((period) => make("li", {}, ...prose(describe(track, period)))));
+    const stuck = endlessWaits(tracks).map((words) => make("li", {}, ...prose(words)));
     const notes = [tracks.length ? "" : phrase("timeline.never_ran"), isCutShort ? phrase("timeline.cut_short") : ""].filter(Boolean);
     const ending = fault ? [problem({ message: fault.message }, ...(stuck.length ? [make("ul", { class: "timeline-stuck" }, ...stuck)] : []))] : [];
     this.showOnly(...ending, ...notes.map((words) => make("p", { class: "debug-note" }, words)));
@@ -193,7 +227,9 @@ export class TimelinePanel {
     if (!timeline || !chart.clientWidth) return;
     const room = chart.clientWidth - (chart.querySelector(".timeline-title")?.clientWidth ?? 0) - 2;
     const usual = Math.min(MOST_UNIT, Math.max(LEAST_UNIT, room / timeline.length));
-    const zoom = Math.min(8, Math.max(Math.min(1, room / timeline.length / usual), this.zoom * factor));
+    // At the least zoom, all of it is in sight.
+    const least = Math.min(1, room / timeline.length / usual);
+    const zoom = Math.min(MOST_ZOOM, Math.max(least, this.zoom * factor));
     const left = (chart.scrollLeft + room / 2) * (zoom / this.zoom) - room / 2;
     this.zoom = zoom;
     chart.style.setProperty("--unit", `${usual * zoom}px`);
@@ -201,7 +237,8 @@ export class TimelinePanel {
     chart.scrollLeft = left;
   }
 
-  /** @param {ReturnType<TimelinePanel["spanAt"]>} span @param {boolean} hasFocus */
+  /** Describes a span, and puts the cursor in its middle.
+   * @param {ReturnType<TimelinePanel["spanAt"]>} span @param {boolean} hasFocus */
   point(span, hasFocus) {
     if (!span) return;
     this.detail.replaceChildren(...prose(describe(span.track, span.period)));
@@ -229,11 +266,10 @@ export class TimelinePanel {
 /** @param {Track} track @param {Period} period */
 function spanOf(track, period) {
   const { start, end, activity, number, what } = period;
-  const isNumbered = activity === "maths" || activity === "memory";
   // A wait has room for no more than the name of its barrier.
-  const awaited = /^(waiting|stuck)$/.test(activity) && end - start >= 8 ? (what.match(/`(.*)`/)?.[1] ?? "") : "";
+  const awaited = isWait(period) && end - start >= NAMED_WAIT ? (what.match(/`([^`]*)`/)?.[1] ?? "") : "";
   const label = capitalised(describe(track, period).replaceAll("`", ""));
-  const span = make("button", { type: "button", class: activity, tabindex: "-1", "aria-label": label }, make("span", { "aria-hidden": "true" }, isNumbered ? `${number}` : awaited));
+  const span = make("button", { type: "button", class: activity, tabindex: "-1", "aria-label": label }, make("span", { "aria-hidden": "true" }, isNumbered(period) ? `${number}` : awaited));
   span.style.setProperty("--start", `${start}`);
   span.style.setProperty("--end", `${end}`);
   return span;
