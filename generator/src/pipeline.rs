@@ -79,7 +79,7 @@ pub(crate) fn build(options: &Options, cache: &mut Cache) -> Outcome {
         }
     };
     let sources = Sources::new(&root, options.allow_outside);
-    let mut build = Build { options, sources, diagnostics: Vec::new(), progress: Progress::new() };
+    let mut build = Build { options, sources, diagnostics: Vec::new(), progress: Progress::default() };
     let site = build.run(root, cache);
     let Build { sources, mut diagnostics, .. } = build;
     if options.keep_going {

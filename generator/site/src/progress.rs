@@ -18,13 +18,15 @@ struct State {
     is_shown: bool,
 }
 
-impl Progress {
+impl Default for Progress {
     /// It shows nothing unless standard error is a terminal.
-    pub fn new() -> Self {
+    fn default() -> Self {
         let state = State { stage: "", done: 0, next: Instant::now() + FIRST_SHOWN_AFTER, is_shown: false };
         Self(stderr().is_terminal().then(|| Mutex::new(state)))
     }
+}
 
+impl Progress {
     /// Counts one of the `total` steps of a stage.
     pub fn step(&self, stage: &'static str, total: usize) {
         let Some(state) = &self.0 else { return };

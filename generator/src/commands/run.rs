@@ -112,7 +112,7 @@ struct Terminal {
 
 impl Terminal {
     fn new(shows_output: bool) -> Self {
-        Self { shows_output, progress: warpbook_site::progress::Progress::new(), is_mid_line: false, error: None }
+        Self { shows_output, progress: warpbook_site::progress::Progress::default(), is_mid_line: false, error: None }
     }
 
     fn finish(self) -> Result<(), Diagnostic> {
