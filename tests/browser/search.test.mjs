@@ -124,6 +124,10 @@ A hidden aardvark.
 
 ## Last
 
+:::{answer} The okapi
+An okapi is a secret.
+:::
+
 ${FILLER}[^why]: Because of the quokka.
 `,
 }));
@@ -194,3 +198,11 @@ for (const [how, options] of [["file", {}], ["http", PHONE]]) {
     assert.match(await page.locator("main").innerText(), /Amdahl limits the speed-up\./);
   });
 }
+
+test("a result marks an answer's title, and neither marks nor unfolds its body", async (t) => {
+  const page = await visit(t, wordy, "file", "start.html");
+  assert.deepEqual(await search(page, "secret"), []);
+  await land(page, "okapi", "okapi");
+  assert.equal(await page.locator("main mark").count(), 1);
+  assert.equal(await page.locator("details.answer[open]").count(), 0);
+});

@@ -67,7 +67,9 @@ function unmarkHits() {
 
 /** Opens whatever folds a mark away, and scrolls to it, or to the nearest thing around it that shows. @param {HTMLElement} mark */
 async function revealHit(mark) {
-  for (let fold = mark.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
+  // A summary shows while it is folded, and opening it could give away an answer or a quiz's verdict.
+  const folded = mark.closest("summary")?.parentElement?.parentElement ?? mark;
+  for (let fold = folded.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
   if (mark.closest(".tab:not([data-selected])")) {
     // A tab opens for the address's target, and that leaves the reader's choice of language alone.
     const address = location.href;
