@@ -82,3 +82,16 @@ test("the scripts add no English to a Japanese page", async (t) => {
   });
   assert.deepEqual(words.filter((word) => !["Enter", "Esc"].includes(word)), []);
 });
+
+test("the button that plays a figure has its two icons in another language too", async (t) => {
+  const book = writeBook({ "page.md": "# Ring\n\n```{collective}\n:gpus: 8\n:controls: step\n\nEin Ring.\n```\n" }, { "book.toml": '[book]\ntitle = "Buch"\nlanguage = "de"\n' });
+  const page = await visit(t, await buildSite(book), "http", "page.html");
+  const corners = await page.locator("[data-action=play]").evaluate((button) =>
+    [1, 2, 3].map(() => {
+      const { clipPath } = getComputedStyle(button, "::before");
+      button.click();
+      return clipPath.split(",").length;
+    }),
+  );
+  assert.deepEqual(corners, [3, 8, 3]);
+});

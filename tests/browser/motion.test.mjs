@@ -143,6 +143,21 @@ test("any list of shapes becomes any other, and a shape that has not changed is 
   assert.equal(touched, 3, "one shape comes, one changes and one goes");
 });
 
+test("outside the drawing, a redraw adds no node, and writes nothing that is right already", async (t) => {
+  const page = await openPaused(t, "glide.html");
+  await page.evaluate(() => {
+    globalThis.writes = [];
+    const isIdle = ({ type, target, attributeName, oldValue }) => type === "childList" || oldValue === (attributeName ? target.getAttribute(attributeName) : target.data);
+    const note = (record) => globalThis.writes.push(isIdle(record) ? `${record.type} ${record.attributeName} of ${record.target.nodeName}` : "");
+    const observer = new MutationObserver((records) => records.filter(({ target }) => !(target.closest ? target : target.parentElement).closest("svg")).forEach(note));
+    observer.observe(document.querySelector("#crowd"), { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true });
+  });
+  await move(page, "crowd", "thread", 1);
+  const writes = await page.evaluate(() => globalThis.writes);
+  assert.ok(writes.length > 0);
+  assert.deepEqual(writes.filter(Boolean), []);
+});
+
 test("a wire glides to its new sector, turns back from where it is, and ends as drawn", async (t) => {
   const page = await openPaused(t, "glide.html");
   const start = await wireEnd(page);

@@ -2,7 +2,7 @@
 
 import { engine } from "./engine.js";
 import { readNumber } from "./notation.js";
-import { showText } from "./readouts.js";
+import { showAttribute, showText } from "./readouts.js";
 import { stepOf } from "./sliders.js";
 /** @import { Outcome, Refusal, Settings } from "./engine.js" */
 
@@ -18,11 +18,13 @@ export class Controls {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.fields = /** @type {Field[]} */ ([...root.querySelectorAll(".widget-controls [name]")]);
+    this.named = new Map([...this.fields].reverse().map((field) => [field.name, field]));
+    this.presets = [...root.querySelectorAll("[data-preset]")].map((button) => ({ button, values: Object.entries(JSON.parse(button.getAttribute("data-preset") ?? "")) }));
   }
 
-  /** @param {string} name */
+  /** The first field with this name. @param {string} name */
   find(name) {
-    return /** @type {HTMLInputElement | undefined} */ (this.fields.find((field) => field.name === name));
+    return /** @type {HTMLInputElement | undefined} */ (this.named.get(name));
   }
 
   /** A field's value as its parameter's text. @param {HTMLInputElement} field */
@@ -52,17 +54,18 @@ export class Controls {
     return `${Math.min(Math.max(snapped || 0, unwarp(min)), unwarp(max))}`;
   }
 
-  /** Shows the settings in every field but the one in the reader's hand.
+  /** Shows the settings in every field but the one in the reader's hand, and which presets they match.
    * @param {Settings} settings @param {Outcome} drawing @param {EventTarget | null} held */
   show(settings, drawing, held) {
     for (const field of /** @type {HTMLInputElement[]} */ (this.fields)) {
       const text = settings[field.name];
-      if (field.type === "radio") field.checked = field.value === text;
-      else if (field.type === "checkbox") field.checked = text === "true";
+      if (field.type === "radio") change(field, "checked", field.value === text);
+      else if (field.type === "checkbox") change(field, "checked", text === "true");
       else if (field.type === "range") this.showSlider(field, text, drawing, field === held);
       else if (field.value !== text) field.value = text;
       this.mark(field, drawing.refusal);
     }
+    for (const { button, values } of this.presets) showAttribute(button, "aria-pressed", `${values.every(([name, value]) => settings[name] === value)}`);
   }
 
   /** @param {HTMLInputElement} slider @param {string} text @param {Outcome} drawing @param {boolean} held */
@@ -79,7 +82,7 @@ export class Controls {
       change(label, "value", shown);
       change(label, "size", Math.max(1, shown.length));
     } else if (label) showText(label, shown);
-    slider.setAttribute("aria-valuetext", `${shown} ${label?.nextElementSibling?.textContent ?? ""}`);
+    showAttribute(slider, "aria-valuetext", `${shown} ${label?.nextElementSibling?.textContent ?? ""}`);
   }
 
   /** Flags the field at fault, and underlines the mistake in it. @param {HTMLInputElement} field @param {Refusal} [refusal] */

@@ -30,6 +30,10 @@ export class LiveFigure {
     this.good = { ...this.start };
     this.stage = this.part(".widget-stage");
     this.controls = new Controls(root);
+    // These are found once, as each search would go through every shape.
+    this.drawings = [...this.stage.querySelectorAll(".drawing")];
+    this.readouts = [...root.querySelectorAll("[data-readout]")];
+    this.printedSettings = [...root.querySelectorAll(".widget-settings b")];
     this.error = this.stage.appendChild(Object.assign(document.createElement("p"), { className: "widget-error", hidden: true }));
     /** The field that the reader is moving. @type {EventTarget | null} */
     this.held = null;
@@ -185,7 +189,7 @@ export class LiveFigure {
   /** A drawing's description gives its answer, so screen readers too must wait for the prediction. */
   veil() {
     if (!this.prediction) return;
-    for (const drawing of this.stage.querySelectorAll(".drawing")) drawing.ariaHidden = this.prediction.isVeiled ? "true" : null;
+    for (const drawing of this.drawings) drawing.ariaHidden = this.prediction.isVeiled ? "true" : null;
   }
 
   /** Gives the page's own drawings the tips, groups and keys that they leave out. */
@@ -223,10 +227,6 @@ export class LiveFigure {
     this.isLinked = false;
     this.controls.show(this.settings, drawing, this.held);
     this.showError(drawing.refusal?.message ?? "");
-    for (const preset of this.root.querySelectorAll("[data-preset]")) {
-      const values = Object.entries(JSON.parse(preset.getAttribute("data-preset") ?? ""));
-      preset.ariaPressed = `${values.every(([name, value]) => this.settings[name] === value)}`;
-    }
     if (drawing.refusal) {
       this.play(false);
       if (this.stale.has(narrow)) this.paintAll();
@@ -235,8 +235,8 @@ export class LiveFigure {
     this.good = { ...this.settings };
     this.stale.add(!narrow);
     this.paint(drawing, narrow, mayGlide);
-    const resized = showReadouts(this.root, drawing.shown);
-    showSettings(this.root, this.controls);
+    const resized = showReadouts(this.readouts, drawing.shown);
+    showSettings(this.printedSettings, this.controls);
     this.challenge?.update();
     this.prediction?.update();
     if (!this.root.dataset.predict && !this.given && !this.playing) this.say(drawing.description);
@@ -248,6 +248,7 @@ export class LiveFigure {
 
   /** @param {string} message */
   showError(message) {
+    if (!message && this.error.hidden) return;
     const parts = (message.charAt(0).toUpperCase() + message.slice(1)).split("`");
     this.error.replaceChildren(...parts.map((part, at) => (at % 2 ? Object.assign(document.createElement("code"), { textContent: part }) : part)));
     this.error.hidden = !message;
@@ -285,7 +286,9 @@ export class LiveFigure {
     const slider = this.controls.find("step");
     if (!slider || on === this.playing) return;
     this.playing = on;
-    this.part("[data-action=play]").ariaLabel = on ? phrase("figure.pause") : phrase("figure.play");
+    const button = this.part("[data-action=play]");
+    button.toggleAttribute("data-playing", on);
+    button.ariaLabel = on ? phrase("figure.pause") : phrase("figure.play");
     cancelAnimationFrame(this.ticker ?? 0);
     const first = slider.value === slider.max ? 0 : slider.valueAsNumber;
     const began = performance.now();

@@ -13,10 +13,11 @@ const BOX = /^[mM][-\d. ]+h[\d.]+v[\d.]+h[-\d.]+z(m[-\d. ]+l[-\d. ]+)*$/;
 const LENGTHS = { rect: ["x", "y", "width", "height"], circle: ["cx", "cy", "r"], text: ["x", "y"] };
 
 /** @param {Shape} shape @returns {Place} */
-export function placeOf({ tag, attributes }) {
+export function placeOf(shape) {
+  const { tag } = shape;
   const lengths = LENGTHS[tag];
-  if (lengths) return { form: tag, numbers: lengths.map((name) => Number(attributes.get(name) ?? 0)) };
-  const path = attributes.get("d") ?? "";
+  if (lengths) return { form: tag, numbers: lengths.map((name) => Number(shape.get(name) ?? 0)) };
+  const path = shape.get("d") ?? "";
   const numbers = path.match(NUMBER)?.map(Number) ?? [];
   return BOX.test(path) ? { form: "rect", numbers: numbers.slice(0, 4) } : { form: path.replace(NUMBER, "#"), numbers };
 }
@@ -65,7 +66,7 @@ export class Glide {
   /** Leaves the element exactly as it was drawn. */
   finish() {
     for (const [name] of this.attributesAt(this.to.numbers)) {
-      const value = this.shape.attributes.get(name);
+      const value = this.shape.get(name);
       if (value === undefined) this.element.removeAttribute(name);
       else this.element.setAttribute(name, value);
     }

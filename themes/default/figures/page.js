@@ -2,35 +2,37 @@
 
 import { engine } from "./engine.js";
 import { LiveFigure } from "./figure.js";
+import { showText } from "./readouts.js";
 
-const liveValues = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-value][data-figures]")]);
 const figures = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".widget[data-start]")]).map((root) => new LiveFigure(root, figureChanged));
+/** The values in the prose, each with the figures that it reads. */
+const liveValues = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-value][data-figures]")]).map((value) => ({
+  value,
+  sources: figures.filter((figure) => value.dataset.figures?.split(" ").includes(figure.name)),
+}));
 const voice = document.body.appendChild(Object.assign(document.createElement("p"), { className: "unseen", ariaLive: "polite" }));
 /** In a link, this says that the sender could see the answer to a prediction. No parameter can have such a name. */
 const REVEALED = "answer-shown";
 let voiceTimer = 0;
 let addressTimer = 0;
 
-/** The figures that a value in the prose reads. @param {HTMLElement} value */
-const sourcesOf = (value) => figures.filter((figure) => value.dataset.figures?.split(" ").includes(figure.name));
-
 /** A description, and a value that reads a figure, stay hidden while that figure is waiting for a prediction. */
 function veilValues() {
   for (const figure of figures) figure.veil();
-  for (const value of liveValues) value.classList.toggle("veiled", sourcesOf(value).some((figure) => figure.root.dataset.predict));
+  for (const { value, sources } of liveValues) value.classList.toggle("veiled", sources.some((figure) => figure.root.dataset.predict));
 }
 
 /** @param {LiveFigure} figure */
 function figureChanged(figure) {
   veilValues();
   if (!engine.knows(figure.name)) return;
-  for (const value of liveValues.filter((value) => sourcesOf(value).includes(figure))) {
-    for (const source of sourcesOf(value).filter((source) => !engine.knows(source.name))) {
+  for (const { value, sources } of liveValues.filter(({ sources }) => sources.includes(figure))) {
+    for (const source of sources.filter((source) => !engine.knows(source.name))) {
       // One whose code has yet to arrive brings the value up to date when it is drawn.
       if ("live" in source.root.dataset) source.compute(source.good, false);
       else source.schedule();
     }
-    value.textContent = engine.display(value.dataset.value ?? "");
+    showText(value, engine.display(value.dataset.value ?? ""));
   }
   // An answer from an earlier visit must not take the place of the section that the address names.
   if (figure.given && !location.hash.includes("?")) return;

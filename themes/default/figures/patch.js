@@ -1,4 +1,5 @@
 // Turns one drawing into the next in place, and touches only the elements that differ.
+// A drag is over before the browser has optimised this, so it keeps to plain loops, and makes few objects.
 
 /** @import { Shape } from "./shapes.js" */
 
@@ -6,42 +7,64 @@ const SVG = "http://www.w3.org/2000/svg";
 /** How many old shapes are searched for an element that a new shape can take over. */
 const LOOK_AHEAD = 4;
 
-/** For each new shape, the position of the old one whose element it takes, or -1. That is the one with its key, or
- * with the very same text, or else a spare one that comes next in order. @param {Shape[]} olds @param {Shape[]} news */
-function pair(olds, news) {
-  const positions = new Map(olds.map((old, at) => [old.key || old.source, at]));
-  const isTaken = new Uint8Array(olds.length);
-  const partners = news.map((shape) => {
-    const at = positions.get(shape.key || shape.source) ?? -1;
-    if (at < 0 || isTaken[at] || olds[at].tag !== shape.tag) return -1;
-    isTaken[at] = 1;
-    return at;
-  });
-  let next = 0;
-  news.forEach((shape, index) => {
-    for (let at = next; partners[index] < 0 && at < Math.min(next + LOOK_AHEAD, olds.length); at++) {
-      if (!isTaken[at] && olds[at].tag === shape.tag) [partners[index], isTaken[at]] = [at, 1];
-    }
-    if (partners[index] >= 0) next = partners[index] + 1;
-  });
-  return { partners, spare: olds.filter((_, at) => !isTaken[at]) };
+/** For each new shape, the position of the old one with its key, or with the very same text, or -1.
+ * @param {Shape[]} olds @param {Shape[]} news */
+function twinsOf(olds, news) {
+  const twins = new Int32Array(news.length).fill(-1);
+  /** @type {Map<string, number>} */
+  const positions = new Map();
+  for (let at = 0; at < olds.length; at++) {
+    const old = olds[at];
+    // Most shapes have kept their position, and are found without hashing their text.
+    if (at < news.length && old.source === news[at].source && old.key === news[at].key) twins[at] = at;
+    else positions.set(old.key || old.source, at);
+  }
+  for (let index = 0; index < news.length && positions.size; index++) {
+    if (twins[index] >= 0) continue;
+    const name = news[index].key || news[index].source;
+    const at = positions.get(name);
+    if (at === undefined || olds[at].tag !== news[index].tag) continue;
+    twins[index] = at;
+    positions.delete(name);
+  }
+  return twins;
 }
 
-/** The new shapes whose elements can stay where they are: the longest rising sequence of partners. @param {number[]} partners */
+/** For each new shape, the position of the old one whose element it takes, or -1. That is its twin, or else a spare
+ * one that comes next in order. @param {Shape[]} olds @param {Shape[]} news */
+function pair(olds, news) {
+  const partners = twinsOf(olds, news);
+  const isTaken = new Uint8Array(olds.length);
+  for (let index = 0; index < news.length; index++) if (partners[index] >= 0) isTaken[partners[index]] = 1;
+  for (let index = 0, next = 0; index < news.length; index++) {
+    for (let at = next; partners[index] < 0 && at < next + LOOK_AHEAD && at < olds.length; at++) {
+      if (isTaken[at] || olds[at].tag !== news[index].tag) continue;
+      partners[index] = at;
+      isTaken[at] = 1;
+    }
+    if (partners[index] >= 0) next = partners[index] + 1;
+  }
+  return { partners, isTaken };
+}
+
+/** The new shapes whose elements can stay where they are: the longest rising sequence of partners. @param {Int32Array} partners */
 function inOrder(partners) {
   /** For each length, the shape that ends the best sequence of that length so far. @type {number[]} */
   const ends = [];
-  const previous = partners.map((partner, index) => {
-    if (partner < 0) return -1;
-    let [low, high] = [0, ends.length];
+  const previous = new Int32Array(partners.length);
+  for (let index = 0; index < partners.length; index++) {
+    const partner = partners[index];
+    if (partner < 0) continue;
+    let high = ends.length;
+    let low = high && partners[ends[high - 1]] < partner ? high : 0;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (partners[ends[middle]] < partner) low = middle + 1;
       else high = middle;
     }
     ends[low] = index;
-    return low ? ends[low - 1] : -1;
-  });
+    previous[index] = low ? ends[low - 1] : -1;
+  }
   const stays = new Uint8Array(partners.length);
   for (let index = ends.at(-1) ?? -1; index >= 0; index = previous[index]) stays[index] = 1;
   return stays;
@@ -49,11 +72,20 @@ function inOrder(partners) {
 
 /** Makes an element that shows `old`, or nothing yet, show `shape`. @param {Element} element @param {Shape | undefined} old @param {Shape} shape */
 export function rewrite(element, old, shape) {
-  const [before, after] = [old?.attributes, shape.attributes];
-  before?.forEach((_, name) => after.has(name) || element.removeAttribute(name));
-  after.forEach((value, name) => before?.get(name) === value || element.setAttribute(name, value));
+  const before = old?.attributes ?? [];
+  const after = shape.attributes;
+  let kept = 0;
+  for (let at = 0; at < after.length; at += 2) {
+    const was = before[at] === after[at] ? before[at + 1] : old?.get(after[at]);
+    if (was !== undefined) kept += 2;
+    if (was !== after[at + 1]) element.setAttribute(after[at], after[at + 1]);
+  }
+  for (let at = 0; kept < before.length && at < before.length; at += 2) {
+    if (shape.get(before[at]) === undefined) element.removeAttribute(before[at]);
+  }
   if (shape.tag !== "text") return;
-  const [node, words] = [element.firstChild, shape.words];
+  const node = element.firstChild;
+  const { words } = shape;
   if (!node || !words) element.textContent = words;
   else if (node.nodeValue !== words) node.nodeValue = words;
 }
@@ -61,14 +93,15 @@ export function rewrite(element, old, shape) {
 /** Makes `svg`, which shows `olds`, show `news`, and gives each its element.
  * @param {Element} svg @param {Shape[]} olds @param {Shape[]} news @returns {Element[]} Those that are new or changed. */
 export function patch(svg, olds, news) {
-  const { partners, spare } = pair(olds, news);
+  const { partners, isTaken } = pair(olds, news);
   const stays = inOrder(partners);
   /** @type {Element[]} */
   const changed = [];
-  for (const old of spare) old.element?.remove();
+  for (let at = 0; at < olds.length; at++) if (!isTaken[at]) olds[at].element?.remove();
   /** @type {Element | undefined} */
   let last;
-  news.forEach((shape, index) => {
+  for (let index = 0; index < news.length; index++) {
+    const shape = news[index];
     const old = partners[index] < 0 ? undefined : olds[partners[index]];
     const element = (shape.element = old?.element ?? document.createElementNS(SVG, shape.tag));
     if (old?.source === shape.source) shape.knownAttributes ??= old.knownAttributes;
@@ -78,6 +111,6 @@ export function patch(svg, olds, news) {
     }
     if (!stays[index]) svg.insertBefore(element, last ? last.nextSibling : svg.firstChild);
     last = element;
-  });
+  }
   return changed;
 }

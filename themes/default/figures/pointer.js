@@ -61,10 +61,14 @@ export class Pointer {
 
   /** Marks which of some new or changed shapes can be clicked or dragged. @param {Iterable<Element>} shapes */
   mark(shapes) {
+    const isControlled = (/** @type {string} */ pair) => this.controls.find(pair.slice(0, pair.indexOf("=")));
     for (const shape of shapes) {
-      const [drag, set] = [shape.getAttribute("data-drag"), shape.getAttribute("data-set")];
-      shape.classList.toggle("draggable", drag !== null && this.drags(drag).length > 0);
-      shape.classList.toggle("clickable", set !== null && Object.keys(this.changes(set)).length > 0);
+      const drag = shape.getAttribute("data-drag");
+      const set = shape.getAttribute("data-set");
+      // A redraw can change hundreds of shapes, and `classList` makes an object for each.
+      const classes = shape.getAttribute("class") ?? "";
+      if (classes.includes("draggable") !== (drag !== null && this.drags(drag).length > 0)) shape.classList.toggle("draggable");
+      if (classes.includes("clickable") !== (set !== null && set.split(";").some(isControlled))) shape.classList.toggle("clickable");
     }
   }
 

@@ -2,15 +2,24 @@
 
 /** @import { Controls } from "./controls.js" */
 
-/** Text that is written again is laid out again, even if it is the same. @param {Element} element @param {string} text */
+/** Text that is written again is laid out again, even if it is the same, and a new node has its ancestors styled again.
+ * @param {Element} element @param {string} text */
 export function showText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  const node = element.firstChild;
+  if (text && node instanceof Text && !node.nextSibling) node.data = text;
+  else element.textContent = text;
 }
 
-/** Shows a figure's readouts. @param {HTMLElement} figure @param {Record<string, string>} values
+/** Sets an attribute unless it is right already. @param {Element} element @param {string} name @param {string} value */
+export function showAttribute(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/** Shows a figure's readouts. @param {Element[]} readouts @param {Record<string, string>} values
  * @returns {Element[]} Those whose length has changed, for `fitReadout`. */
-export function showReadouts(figure, values) {
-  return [...figure.querySelectorAll("[data-readout]")].filter((readout) => {
+export function showReadouts(readouts, values) {
+  return readouts.filter((readout) => {
     const [before, value] = [readout.textContent ?? "", values[readout.getAttribute("data-readout") ?? ""]];
     showText(readout, value);
     return before.length !== value.length;
@@ -42,10 +51,10 @@ function wordsOf(field) {
   return field?.ariaValueText?.trim() ?? field?.value ?? "";
 }
 
-/** @param {HTMLElement} figure @param {Controls} controls */
-export function showSettings(figure, controls) {
-  const preset = figure.querySelector("[data-preset][aria-pressed=true]")?.textContent ?? "";
-  for (const setting of figure.querySelectorAll(".widget-settings b")) {
+/** @param {Element[]} settings @param {Controls} controls */
+export function showSettings(settings, controls) {
+  const preset = controls.presets.find(({ button }) => button.ariaPressed === "true")?.button.textContent ?? "";
+  for (const setting of settings) {
     const name = setting.getAttribute("data-setting");
     showText(setting, name ? wordsOf(controls.find(name)) : preset);
   }
