@@ -128,6 +128,7 @@ impl Scene {
             Moment::Before => (BEFORE_TOP, self.step),
             Moment::After => (AFTER_TOP, self.step + 1),
         };
+        let (mut resting, mut framed) = (Vec::new(), Vec::new());
         for (at, sources) in self.collective.held_after(steps_done).into_iter().enumerate() {
             let (gpu, chunk) = (at / gpus, at % gpus);
             let place = Grid::new(Rect { y, ..self.columns.nth(gpu) }, gpus, 1, 3.0).nth(chunk);
@@ -141,15 +142,29 @@ impl Scene {
                 Moment::After if sources == 0 => (Tone::Faint, String::new()),
                 Moment::After => (Tone::Primary, format!("{chunk} to {gpu}")),
             };
+            let mut sends = self.sends.iter().filter(|send| self.place_of(send, moment) == (gpu, chunk)).peekable();
+            if sends.peek().is_none() {
+                resting.push((place, tone, label));
+                continue;
+            }
             let cell = canvas.cell(place, tone, &label);
-            let mut is_moved = false;
-            for send in self.sends.iter().filter(|send| self.place_of(send, moment) == (gpu, chunk)) {
+            for send in sends {
                 cell.group(send.from);
-                is_moved = true;
             }
-            if is_moved {
-                canvas.rect(place, Tone::Ink).hollow().round(3.0);
+            framed.push(place);
+        }
+        // The chunks that take no part answer to no pointer, so those of a colour can be one shape.
+        for tone in [Tone::Faint, Tone::PrimarySoft, Tone::Primary] {
+            let cells = canvas.batch(tone);
+            for chunk in resting.iter().filter(|chunk| chunk.1 == tone) {
+                cells.and_cell(chunk.0);
             }
+        }
+        for (place, tone, label) in &resting {
+            canvas.cell_label(*place, *tone, label);
+        }
+        for place in framed {
+            canvas.rect(place, Tone::Ink).hollow().round(3.0);
         }
     }
 

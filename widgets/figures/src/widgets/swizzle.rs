@@ -172,9 +172,11 @@ fn panels(canvas: &mut Canvas, tile: &Tile, read: Read, followed: Option<(u64, u
                 Some(_) => Tone::Primary,
                 None => Tone::Hue(column as usize),
             };
-            let shape = canvas.cell(cell, tone, &label).group(at as usize);
+            // A chunk keeps its number when the rows get wider, so that a redraw has less to change.
+            let chunk = (row * DRAWN + column) as usize;
+            let shape = canvas.cell(cell, tone, &label).group(chunk);
             if in_memory {
-                shape.key("chunk", (row * DRAWN + column) as usize).secret();
+                shape.key("chunk", chunk).secret();
             }
             if let Some(inputs) = inputs {
                 if followed.is_some() || matches!(read, Read::Row(_)) {

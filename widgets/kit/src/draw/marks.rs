@@ -5,16 +5,29 @@ use super::{Canvas, Grid, Rect, Shape, Tone, text_width};
 /// The distance between lines of text.
 pub(super) const LEADING: f64 = 16.0;
 
+/// How round the corners of a cell are.
+pub(super) fn cell_radius(rect: Rect) -> f64 {
+    (rect.w.min(rect.h) / 5.0).min(3.0)
+}
+
 impl Canvas {
     /// A filled rectangle, with its label in the middle if it fits. Gives the rectangle.
     #[inline(never)]
     pub fn cell(&mut self, rect: Rect, tone: Tone, label: &str) -> &mut Shape {
         let at = self.shapes.len();
-        self.rect(rect, tone).round((rect.w.min(rect.h) / 5.0).min(3.0));
-        if rect.h >= 11.0 && text_width(label) + 1.0 <= rect.w && !label.is_empty() {
-            self.text(rect.mid_x(), rect.mid_y(), label).middle().tone(tone.ink()).class("in-cell");
+        self.rect(rect, tone).round(cell_radius(rect));
+        if let Some(label) = self.cell_label(rect, tone, label) {
+            label.class("in-cell");
         }
         &mut self.shapes[at]
+    }
+
+    /// The label of a cell that is in a batch, if it fits. It does not take the batch's groups or looks.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn cell_label(&mut self, rect: Rect, tone: Tone, label: &str) -> Option<&mut Shape> {
+        let fits = rect.h >= 11.0 && text_width(label) + 1.0 <= rect.w && !label.is_empty();
+        fits.then(|| self.text(rect.mid_x(), rect.mid_y(), label).middle().tone(tone.ink()))
     }
 
     /// A run of a grid's cells, counted along the rows, as one element.

@@ -1,5 +1,6 @@
 //! The commands of a path, and the digits of a coordinate.
 
+use super::marks::cell_radius;
 use super::{Rect, Shape, Tone};
 
 const HATCH_PITCH: f64 = 6.0;
@@ -24,6 +25,30 @@ impl Shape {
             diagonal += HATCH_PITCH;
         }
         self
+    }
+
+    /// Adds a rectangle to a batch, with the round corners of a [`cell`](super::Canvas::cell).
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn and_cell(&mut self, rect: Rect) -> &mut Self {
+        if self.tone == Tone::Hatched {
+            return self.and(rect);
+        }
+        self.bounds = if self.get("d").is_some() { self.bounds.union(&rect) } else { rect };
+        // The lengths are rounded first, so that the steps add up to a closed outline.
+        let [x, w, h, r] = [rect.x, rect.w, rect.h, cell_radius(rect)].map(|length| (length * 10.0).round() / 10.0);
+        // With control points this far from its ends, a curve is close to a quarter of a circle.
+        let k = 0.55 * r;
+        self.hop('m', x + r, rect.y)
+            .trace('h', &[w - 2.0 * r])
+            .trace('c', &[k, 0.0, r, r - k, r, r])
+            .trace('v', &[h - 2.0 * r])
+            .trace('c', &[0.0, k, k - r, r, -r, r])
+            .trace('h', &[2.0 * r - w])
+            .trace('c', &[-k, 0.0, -r, k - r, -r, -r])
+            .trace('v', &[2.0 * r - h])
+            .trace('c', &[0.0, -k, r - k, -r, r, -r])
+            .trace('z', &[])
     }
 
     /// Moves or draws to a point, written as the step from the last one: regular steps repeat, and so compress well.

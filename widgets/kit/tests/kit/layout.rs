@@ -78,3 +78,16 @@ fn a_horizontal_axis_writes_powers_of_two_in_full() {
     let decimal = labels_of(Scale::log(1.0, 100_000.0));
     assert!(decimal.contains(">1k<") && decimal.contains(">100k<"), "{decimal}");
 }
+
+#[test]
+fn cells_in_a_batch_have_a_cell_s_corners_and_closed_outlines() {
+    let mut canvas = Canvas::new(Room::Wide);
+    let [first, second] = [1.04, 21.04].map(|x| Rect::new(x, 2.0, 17.46, 10.0));
+    assert_eq!(canvas.batch(Tone::Faint).and_cell(first).and_cell(second).extent(), first.union(&second));
+    assert!(canvas.cell_label(first, Tone::Faint, "7").is_none(), "the cell is too low for a label");
+    canvas.cell(first, Tone::Faint, "");
+    let outline = "h13.5c1.1 0 2 0.9 2 2v6c0 1.1 -0.9 2 -2 2h-13.5c-1.1 0 -2 -0.9 -2 -2v-6c0 -1.1 0.9 -2 2 -2z";
+    let svg = canvas.svg("");
+    assert!(svg.contains(&format!("d=\"m3 2{outline}m20 0{outline}\"")), "{svg}");
+    assert!(svg.contains(r#"rx="2" width="17.5" x="1""#), "{svg}");
+}

@@ -1,11 +1,13 @@
 //! A small cache, read by read.
 
 use super::{Inputs, Report};
-use warpbook_kit::{Canvas, Grid, Refusal, Tone};
-use warpbook_model::hardware::cache::{Cache, Read};
+use warpbook_kit::{Canvas, Grid, Rect, Refusal, Tone};
+use warpbook_model::hardware::cache::Cache;
 use warpbook_model::notation::text::count;
 
 const READS: usize = 24;
+/// The lines that a read can want.
+const LINES: u32 = 10;
 
 /// A column for each read: the line that it wants, over what the cache then holds.
 pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refusal> {
@@ -20,6 +22,7 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
     canvas.veil(slots.frame, "Which reads will find their line?");
 
     let (mut cache, mut hits, mut sentence) = (Cache::new(capacity), 0, String::new());
+    let mut kept = Vec::new();
     for i in 0..READS {
         let (line, place) = (wanted_line(inputs, i)?, reads.nth(i));
         canvas.cell(place, Tone::Faint, "").picks(inputs.step, i);
@@ -34,18 +37,16 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
             canvas.secretly(|canvas| {
                 let tone = if read.hit { Tone::PrimarySoft } else { Tone::Hatched };
                 canvas.rect(place, tone).picks(inputs.step, i).group(line as usize).tip(&sentence);
-                for slot in 0..capacity {
-                    let held = cache.line_in(slot);
-                    let label = held.map_or(String::new(), |line| line.to_string());
-                    let cell = canvas.cell(slots.cell(slot, i), slot_tone(&read, slot), &label);
-                    if let Some(held) = held {
-                        cell.group(held as usize);
-                    }
-                }
+                let tone = if read.hit { Tone::Primary } else { Tone::Warning };
+                canvas.cell(slots.cell(read.slot, i), tone, &line.to_string()).group(line as usize);
             });
+            for slot in (0..capacity).filter(|&slot| slot != read.slot) {
+                kept.push((slots.cell(slot, i), cache.line_in(slot)));
+            }
         }
         canvas.text(place.mid_x(), reads.frame.mid_y(), &line.to_string()).middle().bold().halo();
     }
+    canvas.secretly(|canvas| untouched_slots(canvas, &kept));
     let foot = canvas.band(18.0);
     canvas.text(foot.x, foot.y + 16.0, &sentence).secret();
     canvas.add_legend(&[(Tone::Primary, "hit"), (Tone::Warning, "miss: fetched"), (Tone::Faint, "kept")]);
@@ -70,15 +71,28 @@ pub(super) fn draw(inputs: &Inputs, canvas: &mut Canvas) -> Result<Report, Refus
 /// The line that a read wants, which must be a single digit to fit its cell.
 fn wanted_line(inputs: &Inputs, read: usize) -> Result<u32, Refusal> {
     match inputs.index.at(&[("i", read as i64), ("lines", inputs.lines.get())])? {
-        line @ 0..=9 => Ok(line as u32),
+        line if (0..LINES.into()).contains(&line) => Ok(line as u32),
         line => Err(inputs.index.refuse(format!("read {read} wants line {line}, but the lines are 0 to 9"))),
     }
 }
 
-fn slot_tone(read: &Read, slot: usize) -> Tone {
-    match (slot == read.slot, read.hit) {
-        (true, true) => Tone::Primary,
-        (true, false) => Tone::Warning,
-        (false, _) => Tone::Faint,
+/// The slots that reads left alone, with the line in each. Those with the same line are one shape.
+fn untouched_slots(canvas: &mut Canvas, slots: &[(Rect, Option<u32>)]) {
+    for line in (0..LINES).map(Some).chain([None]) {
+        let cells = canvas.batch(Tone::Faint);
+        let mut is_empty = true;
+        for slot in slots.iter().filter(|slot| slot.1 == line) {
+            cells.and_cell(slot.0);
+            is_empty = false;
+        }
+        if let (Some(line), false) = (line, is_empty) {
+            cells.group(line as usize);
+        }
+    }
+    for &(place, line) in slots {
+        let Some(line) = line else { continue };
+        if let Some(label) = canvas.cell_label(place, Tone::Faint, &line.to_string()) {
+            label.group(line as usize);
+        }
     }
 }

@@ -78,8 +78,14 @@ fn matrices(canvas: &mut Canvas, order: &TileOrder, now: usize) {
         }
     }
     if rows * columns <= MOST_NUMBERED {
+        // Cells are drawn by place, and not by number, so that a new order leaves each element where it is.
+        let mut tiles = [0; MOST_NUMBERED];
         for tile in 0..rows * columns {
             let (row, column) = order.tile(tile);
+            tiles[row * columns + column] = tile;
+        }
+        for (at, &tile) in tiles[..rows * columns].iter().enumerate() {
+            let (row, column) = (at / columns, at % columns);
             let later = if tile < numbers.end { Tone::Primary } else { Tone::Faint };
             let tone = if tile < numbers.start { Tone::PrimarySoft } else { later };
             canvas.cell(c.cell(row, column), tone, &tile.to_string()).group(2 * row).group(2 * column + 1);

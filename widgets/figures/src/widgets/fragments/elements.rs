@@ -77,7 +77,8 @@ fn window(canvas: &mut Canvas, chosen: &Chosen, matrix: Matrix, frame: Rect, cor
         // Only the chosen thread's pairs are split into their two elements, which halves the page.
         if is_own || value % 2 == 0 {
             let inputs = chosen.inputs;
-            let shape = canvas.rect(if is_own { element } else { pair }, tone).group(thread as usize);
+            // A window shows only one warp, so its groups can stay as they are when it moves to another.
+            let shape = canvas.rect(if is_own { element } else { pair }, tone).group(thread as usize % LANES);
             shape.sets(inputs.matrix, matrix).sets(inputs.value, value).sets(inputs.thread, thread);
         }
         if value % 2 == 1 {

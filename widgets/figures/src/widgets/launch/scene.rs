@@ -8,7 +8,9 @@ use warpbook_model::notation::text::count;
 
 const WARP: u32 = LANES as u32;
 /// A block of more threads than this has too many for a shape each to be redrawn within a frame.
-const MOST_SHAPES: u32 = 256;
+const MOST_SHAPES: u32 = 128;
+/// The most threads whose cells are large enough for round corners to be worth their bytes.
+const MOST_ROUNDED: u32 = 256;
 /// The most rows of a block that a pointer can tell apart.
 const MOST_ROWS: usize = 128;
 
@@ -152,7 +154,12 @@ impl<'a> Scene<'a> {
             let tone = self.tone(first);
             let ends_run = |&next: &u32| next.is_multiple_of(WARP) || self.tone(next) != tone;
             let end = (first + 1..places).find(ends_run).unwrap_or(places);
-            canvas.cells(cells, tone, first as usize..end as usize);
+            let run = first as usize..end as usize;
+            if self.launch.block_threads() > MOST_ROUNDED {
+                canvas.cells(cells, tone, run);
+            } else {
+                run.fold(canvas.batch(tone), |shape, thread| shape.and_cell(cells.nth(thread)));
+            }
             first = end;
         }
         let together = cells.rows.div_ceil(MOST_ROWS);

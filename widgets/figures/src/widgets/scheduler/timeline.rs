@@ -1,6 +1,6 @@
 //! One scheduler and its warps, cycle by cycle.
 
-use warpbook_kit::{Canvas, Rect, Scale, Tone};
+use warpbook_kit::{Canvas, Rect, Scale, Shape, Tone};
 use warpbook_model::hardware::gpu::PARTITIONS;
 use warpbook_model::hardware::scheduler::{Program, Scheduler, State};
 use warpbook_model::hardware::sm::partition_warps;
@@ -59,12 +59,9 @@ pub(super) fn panel(
     };
 
     canvas.text(1.0, strip.mid_y(), &[canvas.pick("Scheduler ", "Sched. "), &scheduler.to_string()].concat()).bold();
-    canvas.rect(strip, Tone::Faint);
-    for warp in 0..warps {
-        canvas.rect(row(warp), Tone::Faint);
-        if pitch >= 12.0 {
-            canvas.note(1.0, row(warp).mid_y(), &["warp ", &name(warp)].concat());
-        }
+    (0..warps).fold(canvas.batch(Tone::Faint).and(strip), |tracks, warp| tracks.and(row(warp)));
+    for warp in (0..warps).filter(|_| pitch >= 12.0) {
+        canvas.note(1.0, row(warp).mid_y(), &["warp ", &name(warp)].concat());
     }
     if pitch < 12.0 {
         canvas.note(1.0, row(0).y + timeline.warps_height / 2.0, &count(warps as f64, "warp"));
@@ -77,17 +74,19 @@ pub(super) fn panel(
 
     canvas.secretly(|canvas| {
         canvas.rect(Rect { w: played - left, ..strip }, Tone::Idle);
-        timeline.marks(canvas, strip, Tone::Primary, &|column| columns[column][warps]);
-        let tally_of = |warp: usize, column: usize| columns[column][warp];
+        (0..warps)
+            .fold(canvas.batch(timeline.stalled), |stalls, warp| stalls.and(Rect { w: played - left, ..row(warp) }));
+        // Every cycle in which a warp was ready is marked first, and those in which it issued go over them.
+        let ready = canvas.batch(Tone::PrimarySoft);
         for warp in 0..warps {
-            let tally = |column: usize| tally_of(warp, column);
-            canvas.rect(Rect { w: played - left, ..row(warp) }, timeline.stalled);
-            // Every cycle in which the warp was ready is marked first, and those in which it issued go over them.
-            timeline.marks(canvas, row(warp), Tone::PrimarySoft, &|column| Tally {
-                issued: tally(column).ready,
-                ..tally(column)
+            timeline.marks(ready, row(warp), &|column| Tally {
+                issued: columns[column][warp].ready,
+                ..columns[column][warp]
             });
-            timeline.marks(canvas, row(warp), Tone::Primary, &tally);
+        }
+        let issued = canvas.batch(Tone::Primary);
+        for (warp, row) in (0..warps).map(row).chain([strip]).enumerate() {
+            timeline.marks(issued, row, &|column| columns[column][warp]);
         }
         let cycle_width = timeline.scale.at(1.0) - left;
         if cycle_width >= 8.0 {
@@ -128,7 +127,7 @@ impl Timeline {
 
     /// Marks the issues in each column of a row, side by side from the first. Marks that touch are
     /// joined, and none is too thin to see.
-    fn marks(&self, canvas: &mut Canvas, row: Rect, tone: Tone, tally: &dyn Fn(usize) -> Tally) {
+    fn marks(&self, marks: &mut Shape, row: Rect, tally: &dyn Fn(usize) -> Tally) {
         let mut runs: Vec<(u32, u32)> = Vec::new();
         for column in 0..self.columns() {
             let Tally { before, issued: length, .. } = tally(column);
@@ -139,7 +138,6 @@ impl Timeline {
                 _ => {}
             }
         }
-        let marks = canvas.batch(tone);
         for (start, end) in runs {
             let x = self.scale.at(start.into());
             marks.and(Rect { x, w: (self.scale.at(end.into()) - x).max(1.0), ..row });
