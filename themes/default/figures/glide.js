@@ -36,39 +36,45 @@ export class Glide {
     this.element = element;
     this.from = from;
     this.to = to;
-    /** For a path, the text round its numbers. */
-    this.commands = to.form.split("#");
+    /** For a path, the text round its numbers. @type {string[] | undefined} */
+    this.commands = undefined;
     /** Where it is on the screen. */
     this.now = from;
   }
 
-  /** The attributes that put the shape at a place. @param {number[]} numbers @returns {[string, string][]} */
-  attributesAt(numbers) {
-    const { tag } = this.shape;
-    const [[x, y, width, height], [endX, endY, endWidth, endHeight]] = [numbers, this.to.numbers];
-    // Text that is shifted need not be laid out again.
-    if (tag === "text") return [["transform", `translate(${x - endX} ${y - endY})`]];
-    const lengths = LENGTHS[tag];
-    if (lengths) return lengths.map((name, at) => [name, `${numbers[at]}`]);
-    if (this.to.form !== "rect") return [["d", this.commands.map((commands, at) => `${commands} ${numbers[at] ?? ""}`).join("")]];
-    // Hatching has more lines in a larger rectangle, so it is stretched rather than drawn again.
-    const [across, down] = [endWidth ? width / endWidth : 1, endHeight ? height / endHeight : 1];
-    return [["transform", `matrix(${across} 0 0 ${down} ${x - endX * across} ${y - endY * down})`], ["vector-effect", "non-scaling-stroke"]];
+  /** Gives `write` each attribute that puts the shape at a place on its way.
+   * @param {number[]} numbers @param {(name: string, value: string) => void} write */
+  place(numbers, write) {
+    const lengths = LENGTHS[this.shape.tag];
+    const { form, numbers: ends } = this.to;
+    if (lengths) {
+      // Text too moves by its `x` and `y`: with a transform it is laid out just the same, and styled as well.
+      for (let at = 0; at < lengths.length; at++) if (this.from.numbers[at] !== ends[at]) write(lengths[at], `${numbers[at]}`);
+    } else if (form !== "rect") {
+      this.commands ??= form.split("#");
+      write("d", this.commands.map((commands, at) => `${commands} ${numbers[at] ?? ""}`).join(""));
+    } else {
+      // Hatching has more lines in a larger rectangle, so it is stretched rather than drawn again.
+      const [[x, y, width, height], [endX, endY, endWidth, endHeight]] = [numbers, ends];
+      const [across, down] = [endWidth ? width / endWidth : 1, endHeight ? height / endHeight : 1];
+      write("transform", `matrix(${across} 0 0 ${down} ${x - endX * across} ${y - endY * down})`);
+      write("vector-effect", "non-scaling-stroke");
+    }
   }
 
   /** @param {number} share How much of the way it has come, from 0 to 1. */
   show(share) {
     const numbers = this.from.numbers.map((from, at) => Math.round(100 * (from + (this.to.numbers[at] - from) * share)) / 100);
     this.now = { form: this.to.form, numbers };
-    for (const [name, value] of this.attributesAt(numbers)) this.element.setAttribute(name, value);
+    this.place(numbers, (name, value) => this.element.setAttribute(name, value));
   }
 
   /** Leaves the element exactly as it was drawn. */
   finish() {
-    for (const [name] of this.attributesAt(this.to.numbers)) {
+    this.place(this.to.numbers, (name) => {
       const value = this.shape.get(name);
       if (value === undefined) this.element.removeAttribute(name);
       else this.element.setAttribute(name, value);
-    }
+    });
   }
 }

@@ -43,8 +43,10 @@ export class Painter {
 
   /** Sets each keyed shape off from where it was last seen. @param {Shape[]} olds @param {Map<string, Glide>} interrupted @param {number} duration */
   start(olds, interrupted, duration) {
-    const keyed = new Map(olds.filter((old) => old.key).map((old) => [old.key, old]));
-    for (const shape of this.shapes) {
+    /** @type {Map<string, Shape>} */
+    const keyed = new Map();
+    for (const old of olds) if (old.key) keyed.set(old.key, old);
+    for (const shape of keyed.size ? this.shapes : []) {
       const old = keyed.get(shape.key);
       keyed.delete(shape.key);
       const from = old && (interrupted.get(shape.key)?.now ?? (old.source !== shape.source && placeOf(old)));

@@ -7,35 +7,37 @@ const SVG = "http://www.w3.org/2000/svg";
 /** How many old shapes are searched for an element that a new shape can take over. */
 const LOOK_AHEAD = 4;
 
-/** For each new shape, the position of the old one with its key, or with the very same text, or -1.
- * @param {Shape[]} olds @param {Shape[]} news */
-function twinsOf(olds, news) {
-  const twins = new Int32Array(news.length).fill(-1);
+/** @typedef {{partners: Int32Array, isTaken: Uint8Array}} Pairs For each new shape, the position of the old one whose
+ * element it takes, or -1; and for each old one, whether it has been taken. */
+
+/** Pairs the shapes that are still single and have the same name, unless that is empty.
+ * @param {Shape[]} olds @param {Shape[]} news @param {Pairs} pairs @param {(shape: Shape) => string} nameOf */
+function pairByName(olds, news, { partners, isTaken }, nameOf) {
   /** @type {Map<string, number>} */
   const positions = new Map();
-  for (let at = 0; at < olds.length; at++) {
-    const old = olds[at];
-    // Most shapes have kept their position, and are found without hashing their text.
-    if (at < news.length && old.source === news[at].source && old.key === news[at].key) twins[at] = at;
-    else positions.set(old.key || old.source, at);
-  }
+  for (let at = olds.length - 1; at >= 0; at--) if (!isTaken[at]) positions.set(nameOf(olds[at]), at);
+  positions.delete("");
   for (let index = 0; index < news.length && positions.size; index++) {
-    if (twins[index] >= 0) continue;
-    const name = news[index].key || news[index].source;
-    const at = positions.get(name);
-    if (at === undefined || olds[at].tag !== news[index].tag) continue;
-    twins[index] = at;
-    positions.delete(name);
+    const at = partners[index] < 0 ? positions.get(nameOf(news[index])) : undefined;
+    if (at === undefined || isTaken[at] || olds[at].tag !== news[index].tag) continue;
+    partners[index] = at;
+    isTaken[at] = 1;
   }
-  return twins;
 }
 
-/** For each new shape, the position of the old one whose element it takes, or -1. That is its twin, or else a spare
- * one that comes next in order. @param {Shape[]} olds @param {Shape[]} news */
+/** A new shape takes the element of the old one with its key, or with the very same text, or in the very same place,
+ * or else a spare one that comes next in order. @param {Shape[]} olds @param {Shape[]} news @returns {Pairs} */
 function pair(olds, news) {
-  const partners = twinsOf(olds, news);
+  const partners = new Int32Array(news.length).fill(-1);
   const isTaken = new Uint8Array(olds.length);
-  for (let index = 0; index < news.length; index++) if (partners[index] >= 0) isTaken[partners[index]] = 1;
+  // Most shapes have kept their position, and are found without hashing their text.
+  for (let at = 0; at < olds.length && at < news.length; at++) {
+    if (olds[at].source !== news[at].source || olds[at].key !== news[at].key) continue;
+    partners[at] = at;
+    isTaken[at] = 1;
+  }
+  pairByName(olds, news, { partners, isTaken }, (shape) => shape.key || shape.source);
+  pairByName(olds, news, { partners, isTaken }, (shape) => shape.place);
   for (let index = 0, next = 0; index < news.length; index++) {
     for (let at = next; partners[index] < 0 && at < next + LOOK_AHEAD && at < olds.length; at++) {
       if (isTaken[at] || olds[at].tag !== news[index].tag) continue;

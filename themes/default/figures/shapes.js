@@ -67,6 +67,12 @@ export class Shape {
     return undefined;
   }
 
+  /** The attributes that place a rectangle or a text, which come last. For other shapes, empty. */
+  get place() {
+    const from = this.source.indexOf(this.tag === "rect" ? ' height="' : ' x="');
+    return from < 0 ? "" : this.source.slice(from, this.source.indexOf(">"));
+  }
+
   /** What a `<text>` says. */
   get words() {
     const end = this.source.indexOf(">");
