@@ -10,6 +10,7 @@ mod pdf;
 mod pipeline;
 mod preprocess;
 mod serve;
+mod stack;
 mod widget_crate;
 
 pub use commands::run;

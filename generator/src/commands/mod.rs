@@ -25,6 +25,7 @@ use warpbook_site::diagnostic::Diagnostic;
 use warpbook_site::site::Site;
 
 use crate::pipeline::{self, Cache, Options};
+use crate::stack;
 
 /// Builds interactive textbooks from Markdown.
 #[derive(Parser)]
@@ -70,7 +71,15 @@ enum Command {
 ///
 /// The status is 0 on success, 1 when the input is at fault and 2 for wrong usage.
 pub fn run() -> ExitCode {
-    match Cli::parse().command {
+    stack::run(|| dispatch(Cli::parse().command)).unwrap_or_else(|diagnostic| fail(&diagnostic))
+}
+
+fn dispatch(command: Command) -> ExitCode {
+    // These three use one thread, and may be over in a few milliseconds.
+    if !matches!(command, Command::Lab(_) | Command::Run(_) | Command::Estimate(_)) {
+        stack::start_workers();
+    }
+    match command {
         Command::Build(arguments) => build::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Init(arguments) => init::run(&arguments),

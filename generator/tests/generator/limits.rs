@@ -67,6 +67,18 @@ fn commands_in_a_formula_cannot_overflow_the_stack() {
 }
 
 #[test]
+fn a_deep_kernel_is_refused_however_small_the_usual_stacks_are() {
+    let playground = "```{playground} deep.cu\n:grid: 1\n:block: 1\n```\n";
+    let summary = ("src/SUMMARY.md", "- [A](a.md)\n- [B](b.md)\n");
+    let book = Book::new(&[summary, ("src/a.md", playground), ("src/b.md", playground)]);
+    book.write("src/deep.cu", "template <int N> __device__ void f() { f<N + 1>(); } __global__ void k() { f<0>(); }");
+    for command in ["build", "lab src/deep.cu --grid 1 --block 1"] {
+        book.run_after("ulimit -s 128; export RUST_MIN_STACK=65536", command)
+            .gives(1, "nested more than 128 levels deep");
+    }
+}
+
+#[test]
 fn a_bibliography_cannot_loop_or_multiply() {
     let doubling: String = (0..40).map(|n| format!("@string{{s{n} = s{0} # s{0}}}\n", n + 1)).collect();
     let files = [
