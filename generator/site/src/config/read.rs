@@ -6,7 +6,7 @@ use super::section::{File, Section};
 use super::{Config, ModuleSettings, Redirect, listings, maths, mdbook, preprocessors, topics, widgets};
 use crate::diagnostic::Diagnostic;
 use crate::html;
-use crate::sources::{Sources, parse_toml};
+use crate::sources::{Sources, normalise, parse_toml};
 
 /// Languages that are written from right to left.
 const RIGHT_TO_LEFT: [&str; 11] = ["ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"];
@@ -109,6 +109,9 @@ fn read_html(config: &mut Config, mut html: Section, root: &Path) {
             "theme",
             warning.hint("give its path from the book's folder; until then the default theme is used"),
         );
+    } else if normalise(&root.join(&config.src)).starts_with(normalise(&root.join(&config.theme))) {
+        let warning = Diagnostic::warning("the theme's folder holds the chapters, so their source is published");
+        html.report("theme", warning.hint("give the theme a folder of its own, such as `theme`"));
     }
     config.additional_css = read_additional(config, &mut html, "additional-css");
     config.additional_js = read_additional(config, &mut html, "additional-js");
