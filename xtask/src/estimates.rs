@@ -13,7 +13,7 @@ use crate::{Result, build_warpbook, command, output, root};
 const TABLES: [(&str, &str); 3] = [
     ("book/measurements/estimates.csv", "h100"),
     ("book/measurements/estimates_h200.csv", "h200"),
-    ("book/measurements/estimates_triton.csv", "h200"),
+    ("book/measurements/estimates_triton.csv", "h100"),
 ];
 const KERNELS: &str = "book/kernels/timed";
 /// The run that an estimate's own time is set against.

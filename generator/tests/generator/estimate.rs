@@ -136,6 +136,6 @@ fn the_books_table_holds_todays_estimates_and_they_are_as_close_as_the_answer_sa
 
 #[test]
 fn so_does_its_table_for_triton() {
-    let [close, near] = shares_within("estimates_triton.csv", "h200", Language::Triton, [1.5, 2.0]);
+    let [close, near] = shares_within("estimates_triton.csv", "h100", Language::Triton, [1.5, 2.0]);
     assert!(close > 0.5 && near >= 0.8, "{close}, {near}");
 }

@@ -1,7 +1,7 @@
 """Runs the kernels beside this file under Triton on a GPU, and prints `recorded.jsonl`.
 
 Usage: python3 record.py > recorded.jsonl. It needs PyTorch and Triton.
-The committed lines are from Triton 3.6 on an H200.
+The committed lines are from Triton 3.6 on an H100.
 
 A kernel is a function whose parameters are `iota`, `whole` and `real`. It runs as one program on 1,024 numbers of each:
 0, 1, 2, … as int32, zeros as int64, and zeros as float32. Zeros at the end of an output are left out.

@@ -55,10 +55,10 @@ pub fn accuracy(gpu: &Gpu, profile: &Profile) -> String {
         }
         Some(_) => {
             "This is an estimate, not a measurement, and it guesses the layouts that Triton's compiler would choose. On \
-             an H200 it is usually within 50%, and now and then out by a factor of two or more."
+             an H100 it is usually within 50%, and now and then out by a factor of two or more."
         }
     };
-    if gpu.id == if profile.tiles.is_some() { "h200" } else { H100.id } {
+    if gpu.id == H100.id {
         return checked.into();
     }
     format!("{checked} For the {} it is unchecked: the same model, with that GPU's specifications.", gpu.name)
