@@ -122,7 +122,7 @@ fn a_write_that_fails_leaves_the_last_good_site() {
 fn a_killed_build_leaves_whole_pages_and_the_next_is_right() {
     let book = Book::new(&[]);
     // Each round kills the build as soon as it has got as far as making one of these.
-    let signs = [".warpbook", ".warpbook/staging/0", ".warpbook/staging/60", "part3/c150.html", "part0/c210.html"];
+    let signs = [".warpbook", ".warpbook/staging/0/0", ".warpbook/staging/1/60", "part3/c150.html", "part0/c210.html"];
     for (round, sign) in signs.into_iter().enumerate() {
         fill(&book, 50 * (round + 1), &format!("Round {round}."));
         let mut build = book.command("build").stdout(Stdio::null()).spawn().unwrap();

@@ -20,6 +20,8 @@ use crate::site::{Content, Site};
 
 /// The folder inside the output that holds the manifest, the lock and staged files.
 const PRIVATE: &str = ".warpbook";
+/// How many staged files share a folder. Only one thread at a time can add to a folder, and a large one is slow to search.
+const BATCH: usize = 48;
 
 /// Whether we have built into a folder.
 pub(crate) fn is_ours(folder: &Path) -> bool {
@@ -116,6 +118,9 @@ impl Writer<'_> {
         let folders: BTreeSet<&str> = site.files.keys().flat_map(|path| parents(path)).collect();
         folders.iter().try_for_each(|folder| self.check_parent(folder, site))?;
         let files: Vec<_> = site.files.iter().collect();
+        for batch in (0..files.len()).step_by(BATCH).map(|index| self.batch(index)) {
+            fs::create_dir(&batch).map_err(failed("create", &batch))?;
+        }
         let plan = parallel::map(&files, |index, (path, content)| self.stage(index, path, content));
         let plan: Vec<Planned> = plan.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?;
 
@@ -145,6 +150,11 @@ impl Writer<'_> {
         }
         stale.iter().try_for_each(|path| self.remove(path))?;
         if new == self.old { Ok(()) } else { self.save(&new) }
+    }
+
+    /// The folder in which the site's file number `index` is staged.
+    fn batch(&self, index: usize) -> PathBuf {
+        self.staging.join((index / BATCH).to_string())
     }
 
     fn save(&self, manifest: &Manifest) -> Result<(), Diagnostic> {
@@ -207,7 +217,7 @@ impl Writer<'_> {
                 (false, _) => return Err(in_the_way(&target)),
             }
         }
-        let staged = self.staging.join(index.to_string());
+        let staged = self.batch(index).join(index.to_string());
         let written = match content {
             Content::Bytes(bytes) => fs::write(&staged, &**bytes),
             Content::Copy(source) => {

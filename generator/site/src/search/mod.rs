@@ -19,6 +19,7 @@ use serde_json::json;
 use crate::draft::Section;
 use crate::html::encode;
 use crate::page::Page;
+use crate::parallel;
 
 /// About how many bytes a shard and a text hold. A first search loads one shard a word and one text a result.
 const SHARD_BYTES: usize = 16_000;
@@ -220,20 +221,22 @@ fn script(name: &str, json: &str) -> (String, Vec<u8>) {
 
 /// The index of a book whose pages, in reading order, gave `pages`: each file's path in the site and its content.
 pub(crate) fn files(pages: &[Arc<Extract>]) -> Vec<(String, Vec<u8>)> {
-    let mut files = Vec::new();
-    let mut first_terms = Vec::new();
+    let mut shards = Vec::new();
     let mut merged = merge(pages).into_iter().peekable();
-    while let Some(&(first, _)) = merged.peek() {
+    while merged.peek().is_some() {
         let (mut shard, mut bytes) = (Vec::new(), 0);
         while let Some((term, postings)) = merged.next_if(|_| bytes < SHARD_BYTES) {
             bytes += term.len() + postings.encoded.len() + 8;
             shard.push((term, postings.encoded));
         }
-        let words: Vec<_> = shard.iter().map(|(term, postings)| (term, postings.len())).collect();
-        files.push(script(&format!("terms-{}", first_terms.len()), &to_json(&shard)));
-        files.push(script(&format!("words-{}", first_terms.len()), &to_json(&words)));
-        first_terms.push(first);
+        shards.push(shard);
     }
+    let first_terms: Vec<&str> = shards.iter().map(|shard| shard[0].0).collect();
+    let scripts = parallel::map(&shards, |number, shard| {
+        let words: Vec<_> = shard.iter().map(|(term, postings)| (term, postings.len())).collect();
+        [script(&format!("terms-{number}"), &to_json(shard)), script(&format!("words-{number}"), &to_json(&words))]
+    });
+    let mut files: Vec<_> = scripts.into_iter().flatten().collect();
     let texts = || pages.iter().flat_map(|page| &page.texts);
     files.extend(texts().enumerate().map(|(number, (json, _))| script(&format!("text-{number}"), json)));
 
