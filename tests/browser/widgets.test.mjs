@@ -26,7 +26,8 @@ for (const how of WAYS) {
         const [drawings, heights] = [new Set(), new Set([figure.offsetHeight])];
         const move = async (field, change) => {
           Object.assign(field, change).dispatchEvent(new Event("input", { bubbles: true }));
-          await new Promise((resolve) => new MutationObserver(resolve).observe(figure.querySelector(".widget-stage"), { childList: true, subtree: true, attributes: true }));
+          // The redraw is in the next frame. It touches nothing if the drawing is the same, so there is no change to wait for.
+          await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
           drawings.add(figure.querySelector(".drawing").outerHTML);
         };
         for (const slider of figure.querySelectorAll("[type=range]")) {
