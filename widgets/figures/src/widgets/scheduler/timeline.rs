@@ -78,11 +78,9 @@ pub(super) fn panel(
             .fold(canvas.batch(timeline.stalled), |stalls, warp| stalls.and(Rect { w: played - left, ..row(warp) }));
         // Every cycle in which a warp was ready is marked first, and those in which it issued go over them.
         let ready = canvas.batch(Tone::PrimarySoft);
-        for warp in 0..warps {
-            timeline.marks(ready, row(warp), &|column| Tally {
-                issued: columns[column][warp].ready,
-                ..columns[column][warp]
-            });
+        for (warp, row) in (0..warps).map(row).enumerate() {
+            let as_issued = |tally: Tally| Tally { issued: tally.ready, ..tally };
+            timeline.marks(ready, row, &|column| as_issued(columns[column][warp]));
         }
         let issued = canvas.batch(Tone::Primary);
         for (warp, row) in (0..warps).map(row).chain([strip]).enumerate() {
