@@ -144,7 +144,11 @@ def write_rows(path: Path, rows: Sequence[Row]) -> None:
 
 def checksum(values: Iterable[float]) -> str:
     """A sum of a launch's outputs, each weighted by its place, by which tests hold the lab to the card."""
-    return f"{sum(value * (1 + i % 251) for i, value in enumerate(values)):.15g}"
+    # Python's `sum` makes up for rounding, and the downloaded programs, which print this too, do not.
+    total = 0.0
+    for i, value in enumerate(values):
+        total += value * (1 + i % 251)
+    return f"{total:.15g}"
 
 
 def print_table(measure: Callable[[], Sequence[Row]]) -> int:

@@ -209,11 +209,7 @@ def lab_checksum(launch: Json) -> str:
     """The checksum that a program would print for the lab's outputs."""
     buffers = {argument["name"]: argument for argument in launch["arguments"]}
     names = (output["name"] for output in launch["outputs"])
-    total = 0.0
-    values = (value for name in names for value in packed(buffers[name], launch["report"]["buffers"][name]))
-    for i, value in enumerate(values):
-        total += value * (1 + i % 251)
-    return f"{total:.15g}"
+    return checksum(value for name in names for value in packed(buffers[name], launch["report"]["buffers"][name]))
 
 
 def measure_programs() -> list[Row]:
