@@ -58,10 +58,11 @@ pub(super) struct CatalogueArguments {
 impl CatalogueArguments {
     /// The widgets on offer. Faults in a book that nobody asked for are only warnings, as the built-in widgets need none.
     pub fn catalogue(&self) -> Result<Catalogue, Diagnostic> {
-        if self.book.is_none() && find_root(&nearest_book()).is_err() {
+        let folder = self.book.clone().unwrap_or_else(nearest_book);
+        if self.book.is_none() && find_root(&folder).is_err() {
             return Ok(Catalogue::default());
         }
-        let (catalogue, mut diagnostics) = match BookModules::read(self.book.as_deref(), self.allow_outside) {
+        let (catalogue, mut diagnostics) = match BookModules::read(Some(&folder), self.allow_outside) {
             Ok(book) => book.load(),
             Err(diagnostic) => (Catalogue::default(), vec![diagnostic]),
         };

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use self::manifest::Manifest;
-use crate::diagnostic::{Diagnostic, Location, shown};
+use crate::diagnostic::{Diagnostic, Location, cannot_write, shown};
 use crate::parallel;
 use crate::site::{Content, Site};
 
@@ -146,7 +146,7 @@ impl Writer<'_> {
         let (pages, others): (Vec<_>, Vec<_>) = plan.iter().partition(|file| file.path.ends_with(".html"));
         for (staged, file) in others.iter().chain(&pages).filter_map(|file| Some((file.staged.as_ref()?, file))) {
             let target = self.folder.join(file.path);
-            fs::rename(staged, &target).map_err(failed("write", &target))?;
+            fs::rename(staged, &target).map_err(cannot_write(&target))?;
         }
         stale.iter().try_for_each(|path| self.remove(path))?;
         if new == self.old { Ok(()) } else { self.save(&new) }
@@ -158,7 +158,7 @@ impl Writer<'_> {
     }
 
     fn save(&self, manifest: &Manifest) -> Result<(), Diagnostic> {
-        manifest.write(&self.record, &self.staging.join("manifest")).map_err(failed("write", &self.record))
+        manifest.write(&self.record, &self.staging.join("manifest")).map_err(cannot_write(&self.record))
     }
 
     /// Refuses to write into a folder of the site where there is a link, or a file that is not ours.
@@ -224,7 +224,7 @@ impl Writer<'_> {
                 File::open(source).and_then(|mut from| io::copy(&mut from, &mut File::create(&staged)?)).map(drop)
             }
         };
-        written.map_err(|error| failed("write", &target)(error).hint("the site that was there is unchanged"))?;
+        written.map_err(|error| cannot_write(&target)(error).hint("the site that was there is unchanged"))?;
         Ok(Some(Planned { path, hash, staged: Some(staged) }))
     }
 
